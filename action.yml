@@ -1,0 +1,99 @@
+# Written by "npm run generate" from src/settings/schema.ts.
+name: diffpool
+description: Reviews a pull request's diff with a language model, through a pool of your own API keys.
+branding:
+  icon: git-pull-request
+  color: blue
+inputs:
+  api-keys:
+    description: "The pool: keys separated by commas or new lines, or `none` for a server without keys."
+    required: true
+  model:
+    description: One model, or a list tried in order on this endpoint.
+    required: true
+  base-url:
+    description: The provider's address. `/v1` is added when the path has no version.
+    required: true
+  api:
+    description: "The wire format: `chat`, `responses` or `messages`. Unset, it follows a pasted endpoint path, is `messages` for Anthropic's host, and else `chat`."
+  temperature:
+    description: Sent only when set.
+  reasoning-effort:
+    description: Sent only when set, in the provider's own words, such as `low`.
+  headers:
+    description: "Extra HTTP headers for this endpoint, one `Name: value` a line. Their values are masked."
+  fallbacks:
+    description: A YAML list of `{model, base-url, api, api-keys, temperature, reasoning-effort, headers}`, tried after `model`.
+  max-in-flight:
+    description: Most requests at once on one key, over all runs when `pool-url` is set.
+    default: "8"
+  hedge:
+    description: Send a second copy of a request that is far slower than its peers, for at most 15% more requests.
+    default: "true"
+  request-timeout:
+    description: Seconds for one whole request.
+    default: "180"
+  time-budget:
+    description: Seconds for the whole review. What is done by then is published.
+    default: "900"
+  token-budget:
+    description: Input plus output tokens for one run. 0 is unlimited.
+    default: "2000000"
+  max-chunk-chars:
+    description: Most characters of diff and context in one request.
+    default: "40000"
+  pool-url:
+    description: A Redis or Valkey URL, to share the pool between runs.
+  fail-on-incomplete:
+    description: Whether a `partial` or `unavailable` review fails.
+    default: "true"
+  config-file:
+    description: Read from the base branch's tip. `none` ignores it.
+    default: .github/diffpool.yml
+  github-token:
+    description: The token that reads the pull request and posts the review.
+    default: ${{ github.token }}
+  pr-number:
+    description: The pull request to review on `workflow_dispatch`.
+  name:
+    description: Names this reviewer's summary, threads, status and artifact, so that two can share a pull request.
+    default: diffpool
+  comment:
+    description: "`false` writes only the artifact and the job summary."
+    default: "true"
+  retention-days:
+    description: How long the artifact is kept.
+    default: "14"
+  full:
+    description: Review everything again.
+    default: "false"
+  min-severity:
+    description: "The lowest severity that is posted: `high`, `medium` or `low`. Unset, the config file's value or `medium`."
+  fail-on:
+    description: Fail while a finding of this severity or above is open. Not below `min-severity`. Unset, the config file's value or `none`.
+  max-comments:
+    description: Inline comments a run, most severe first. The rest are listed in the summary. Unset, the config file's value or `20`.
+  exclude:
+    description: Globs to skip, on top of the built-in filter. They are never sent, not even as context.
+  include:
+    description: Globs to take back out of the built-in filter.
+  instructions:
+    description: The team's own rules. Those of the input and of the config file are joined.
+  language:
+    description: The language that findings are written in.
+  verify:
+    description: Check each finding with a second request before it is posted. Unset, the config file's value or `true`.
+outputs:
+  status:
+    description: "`complete`, `partial`, `unavailable` or `skipped`."
+  high:
+    description: Open findings of high severity, those of earlier pushes included.
+  medium:
+    description: Open findings of medium severity, those of earlier pushes included if they were posted.
+  low:
+    description: Open findings of low severity, those of earlier pushes included if they were posted.
+  report-path:
+    description: The path of `report.json` on the runner. The other formats lie beside it.
+runs:
+  using: node24
+  main: dist/action.js

@@ -1,0 +1,118 @@
+// The files that follow from the settings schema. "npm run generate" writes them, and a test keeps them in step.
+import { readFileSync } from 'node:fs';
+import { stringify } from 'yaml';
+import {
+  configSchema,
+  INPUT_NAMES,
+  type InputName,
+  inputsSchema,
+  RULE_DEFAULTS,
+  ruleFields,
+} from '../src/settings/schema.js';
+import { SEVERITIES } from '../src/support/severity.js';
+
+const REQUIRED: InputName[] = ['api-keys', 'model', 'base-url'];
+const defaults: Record<string, unknown> = { ...RULE_DEFAULTS, ...inputsSchema.parse({}) };
+const describe = (name: InputName): string => inputsSchema.shape[name].description ?? '';
+
+export const OUTPUTS = {
+  status: '`complete`, `partial`, `unavailable` or `skipped`.',
+  high: 'Open findings of high severity, those of earlier pushes included.',
+  medium: 'Open findings of medium severity, those of earlier pushes included if they were posted.',
+  low: 'Open findings of low severity, those of earlier pushes included if they were posted.',
+  'report-path': 'The path of `report.json` on the runner. The other formats lie beside it.',
+};
+
+function actionYml(): string {
+  const input = (name: InputName): object => {
+    // A default here would hide the config file's value.
+    if (name in ruleFields)
+      return {
+        description: `${describe(name)}${name in defaults ? ` Unset, the config file's value or \`${defaults[name]}\`.` : ''}`,
+      };
+    const value = name === 'github-token' ? `\${{ github.token }}` : defaults[name];
+    return {
+      description: describe(name),
+      required: REQUIRED.includes(name) || undefined,
+      default: value === undefined ? undefined : String(value),
+    };
+  };
+  const action = {
+    name: 'diffpool',
+    description: "Reviews a pull request's diff with a language model, through a pool of your own API keys.",
+    branding: { icon: 'git-pull-request', color: 'blue' },
+    inputs: Object.fromEntries(INPUT_NAMES.map((name) => [name, input(name)])),
+    outputs: Object.fromEntries(Object.entries(OUTPUTS).map(([name, description]) => [name, { description }])),
+    runs: { using: 'node24', main: 'dist/action.js' },
+  };
+  return `# Written by "npm run generate" from src/settings/schema.ts.\n${stringify(action, { lineWidth: 0, singleQuote: true })}`;
+}
+
+function configJsonSchema(): string {
+  const textOrList = { type: ['string', 'array'], items: { type: 'string' } };
+  const types: Record<keyof typeof configSchema.shape, object> = {
+    'min-severity': { enum: SEVERITIES },
+    'fail-on': { enum: ['none', ...SEVERITIES] },
+    'max-comments': { type: 'integer', minimum: 0, maximum: 100 },
+    exclude: textOrList,
+    include: textOrList,
+    instructions: textOrList,
+    language: { type: 'string' },
+    verify: { type: 'boolean' },
+    'path-instructions': {
+      type: 'array',
+      items: {
+        type: 'object',
+        properties: { paths: textOrList, instructions: textOrList },
+        required: ['paths', 'instructions'],
+        additionalProperties: false,
+      },
+    },
+  };
+  const properties = Object.entries(configSchema.shape).map(([name, { description }]) => [
+    name,
+    { description, ...types[name as keyof typeof types], default: defaults[name] },
+  ]);
+  const schema = {
+    $schema: 'http://json-schema.org/draft-07/schema#',
+    title: 'diffpool config file',
+    type: 'object',
+    additionalProperties: false,
+    properties: Object.fromEntries(properties),
+  };
+  return `${JSON.stringify(schema, undefined, 2)}\n`;
+}
+
+function inputsPage(): string {
+  const shown = (name: InputName): string =>
+    REQUIRED.includes(name)
+      ? 'required'
+      : name === 'github-token'
+        ? "the job's token"
+        : name in defaults
+          ? `\`${defaults[name]}\``
+          : '';
+  const table = (names: InputName[]): string =>
+    [
+      '| Input | Default | Meaning |',
+      '| --- | --- | --- |',
+      ...names.map((name) => `| \`${name}\` | ${shown(name)} | ${describe(name)} |`),
+    ].join('\n');
+  const tables: Record<string, string> = {
+    inputs: table(INPUT_NAMES.filter((name) => !(name in ruleFields))),
+    rules: table(INPUT_NAMES.filter((name) => name in ruleFields)),
+    outputs: [
+      '| Output | Meaning |',
+      '| --- | --- |',
+      ...Object.entries(OUTPUTS).map(([name, text]) => `| \`${name}\` | ${text} |`),
+    ].join('\n'),
+  };
+  return readFileSync('docs/inputs.md', 'utf8').replace(
+    /(<!-- generated: (\w+) -->\n).*?(<!-- end -->)/gs,
+    (_, start, name, end) => `${start}${tables[name]}\n${end}`,
+  );
+}
+
+export function generatedFiles(): Record<string, string> {
+  return { 'action.yml': actionYml(), 'config.schema.json': configJsonSchema(), 'docs/inputs.md': inputsPage() };
+}

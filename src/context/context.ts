@@ -1,0 +1,119 @@
+import type { ChangedFile } from '../diff/changes.js';
+import type { Hunk } from '../diff/hunks.js';
+import { familyOf } from '../diff/paths.js';
+import { cached } from '../support/lists.js';
+import type { Codebase, Outlined } from './codebase.js';
+import { enclosingAll, innerChanges, Leads, WEIGHTS } from './leads.js';
+import { readNeeds } from './needs.js';
+import type { Definition } from './outline.js';
+import { commentStart, findPassages, type Passage, range } from './passages.js';
+import { type Excerpt, Selection } from './selection.js';
+
+export interface Subject {
+  file: Pick<ChangedFile, 'path' | 'orphans'>;
+  hunks: Hunk[];
+  /** The lines to look into, and their places at the head, when these are not simply the hunks' changes. */
+  focus?: { lines: Hunk; places: number[] };
+}
+
+export interface Allowance {
+  /** Characters for whatever ranks best. */
+  usual: number;
+  /** Characters for what the change can hardly be judged without. */
+  most: number;
+  /** Whether other files than the subjects' are worth parsing. */
+  exact: boolean;
+  /** Leaves out code that merely mentions the same names. */
+  direct?: boolean;
+}
+
+export interface Context {
+  excerpts: Excerpt[];
+  size: number;
+  /** What the model asked for and cannot have. */
+  missing: string[];
+}
+
+export const NO_CONTEXT: Context = { excerpts: [], size: 0, missing: [] };
+
+// A longer function is shown only around its changes.
+const ENCLOSING = { whole: 150, reaches: [40, 12], outside: 8 };
+const SCORE = { essential: 2, worthless: 0.2 };
+// Enclosing functions may take this share of the allowance before other evidence has had its turn.
+const ENCLOSING_FIRST_SHARE = 0.6;
+const CHARS_PER_FILE = 700;
+
+/** Chooses the code outside the diff that the subjects need: what encloses them, what they use, and what uses them. */
+export async function chooseContext(
+  codebase: Codebase,
+  subjects: readonly Subject[],
+  allowance: Allowance,
+  needs: readonly string[] = [],
+): Promise<Context> {
+  const shown = new Map<string, Set<number>>();
+  const leads = new Leads();
+  const surroundings: Passage[][] = [];
+  for (const { file, hunks, focus } of subjects) {
+    const { path } = file;
+    const numbers = cached(shown, path, () => new Set());
+    for (const line of hunks.flat()) if (line.sign !== '-') numbers.add(line.number);
+    for (const name of file.orphans ?? []) leads.raise(name, path, 'uses', 2 * WEIGHTS.changedSignature);
+    if (!familyOf(path) && !focus) continue;
+    leads.readHunks(path, focus ? [focus.lines] : hunks);
+    const places = focus?.places ?? innerChanges(hunks);
+    const outlined = places.length ? await codebase.outlined(path, true) : undefined;
+    if (!outlined) continue;
+    for (const [definition, held] of enclosingAll(outlined, places)) {
+      if (definition) leads.readEnclosing(path, outlined, definition);
+      surroundings.push(waysToShow(path, outlined, definition, held));
+    }
+  }
+  if (allowance.direct) for (const lead of leads.byName.values()) lead.mentioned = 0;
+
+  const isShown = (path: string, line: number): boolean => shown.get(path)?.has(line) ?? false;
+  const asked = await readNeeds(codebase, needs, leads, subjects[0]?.file.path ?? '');
+  const mostFiles = Math.min(30, Math.ceil(allowance.usual / CHARS_PER_FILE) + 4);
+  const found = await findPassages(codebase, { leads: leads.byName, isShown, exact: allowance.exact, mostFiles });
+  const sources = await codebase.sources.linesOf(
+    [...found, ...asked.passages, ...surroundings.flat()].map(({ path }) => path),
+  );
+
+  const selection = new Selection((path) => sources.get(path) ?? [], isShown);
+  const ranked = found
+    .filter(({ score }) => score >= SCORE.worthless)
+    .map((passage) => ({ passage, rank: passage.score / (selection.cost(passage) + 300) ** 0.4 }))
+    .sort((a, b) => b.rank - a.rank)
+    .map(({ passage }) => passage);
+  const showSurroundings = (limit: number): void => {
+    for (const ways of surroundings) ways.some((way) => selection.offer(way, limit));
+  };
+  for (const passage of [
+    ...ranked.filter(({ score }) => score >= WEIGHTS.asked / 2).slice(0, needs.length),
+    ...asked.passages,
+  ])
+    selection.offer(passage, allowance.most);
+  showSurroundings(Math.min(allowance.most, selection.size + allowance.most * ENCLOSING_FIRST_SHARE));
+  for (const passage of ranked)
+    selection.offer(passage, passage.score >= SCORE.essential ? allowance.most : allowance.usual);
+  showSurroundings(allowance.most);
+  return { excerpts: selection.excerpts(), size: selection.size, missing: asked.missing };
+}
+
+/** From the whole definition down to its first line and a little around each change. */
+function waysToShow(
+  path: string,
+  { lines }: Outlined,
+  definition: Definition | undefined,
+  places: number[],
+): Passage[] {
+  const { start = 1, end = lines.length } = definition ?? {};
+  const near = (reach: number): number[] => [
+    ...new Set(places.flatMap((place) => range(Math.max(start, place - reach), Math.min(end, place + reach)))),
+  ];
+  const opening = range(commentStart(lines, start), start);
+  const ways = definition
+    ? ENCLOSING.reaches.map((reach) => [...new Set([...opening, ...near(reach)])])
+    : [near(ENCLOSING.outside)];
+  if (definition && end - start < ENCLOSING.whole) ways.unshift(range(commentStart(lines, start), end));
+  return ways.map((way) => ({ path, lines: way, score: 0 }));
+}

@@ -1,0 +1,70 @@
+import { mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
+import parseDiff from 'parse-diff';
+import { LIMITS } from '../support/limits.js';
+import { visible } from '../support/text.js';
+import type { Repository } from './repository.js';
+
+/** A removed line carries its old number; the others carry their new one. */
+export interface DiffLine {
+  sign: '+' | '-' | ' ';
+  number: number;
+  text: string;
+}
+
+export type Hunk = DiffLine[];
+
+export interface BlobPair {
+  before?: string;
+  after?: string;
+}
+
+/** A line of a file as it is shown, quoted and compared everywhere. */
+export function cleanLine(raw: string): string {
+  return visible(raw.replace(/^\ufeff|\r$/g, ''));
+}
+
+/**
+ * The hunks between each pair of blobs. The blobs are put into two temporary trees under numbers for names, so that
+ * odd paths, type changes and a pull request's own .gitattributes have no say in the patch.
+ */
+export async function readHunks(repository: Repository, pairs: readonly BlobPair[]): Promise<Hunk[][]> {
+  const hunks: Hunk[][] = pairs.map(() => []);
+  if (!pairs.length) return hunks;
+  const env = {
+    GIT_OBJECT_DIRECTORY: await mkdtemp(join(repository.scratch, 'trees-')),
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(repository.objects),
+  };
+  const listing = (side: keyof BlobPair): string =>
+    pairs.map((pair, index) => (pair[side] ? `100644 blob ${pair[side]}\t${index}\n` : '')).join('');
+  const made = await repository.git(['mktree', '--batch', '--missing'], {
+    env,
+    input: `${listing('before')}\n${listing('after')}\n`,
+  });
+  const flags = ['-p', '-U3', '--text', '--no-renames', '--no-ext-diff', '--no-textconv', '--no-color'];
+  const patch = await repository.git(['diff-tree', ...flags, ...made.toString().trim().split('\n')], {
+    env,
+    maxBytes: LIMITS.diffBytes,
+  });
+
+  // A section at a time, so that the parser's own objects never pile up.
+  for (let start = 0; start < patch.length; ) {
+    const end = patch.indexOf('\ndiff --git a/', start) + 1 || patch.length;
+    const section = patch.toString('utf8', start, end);
+    hunks[Number.parseInt(section.slice('diff --git a/'.length), 10)] = parseSection(section);
+    start = end;
+  }
+  return hunks;
+}
+
+function parseSection(section: string): Hunk[] {
+  return (parseDiff(section)[0]?.chunks ?? []).map((chunk) =>
+    chunk.changes
+      .filter((change) => !change.content.startsWith('\\'))
+      .map((change) => ({
+        sign: change.type === 'normal' ? ' ' : change.type === 'add' ? '+' : '-',
+        number: change.type === 'normal' ? change.ln2 : change.ln,
+        text: cleanLine(change.content.slice(1)),
+      })),
+  );
+}

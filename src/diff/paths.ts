@@ -1,0 +1,76 @@
+// What a path alone says about a file.
+import { posix } from 'node:path';
+
+// Languages whose files can name each other share a family.
+const FAMILIES = [
+  'js jsx mjs cjs ts tsx mts cts vue svelte astro',
+  'py pyi pyx',
+  'go',
+  'rs',
+  'java kt kts scala groovy gradle',
+  'c h cc cpp cxx hh hpp hxx m mm cu swift',
+  'cs fs vb',
+  'rb rake erb',
+  'php phtml',
+  'sh bash zsh fish',
+  'ps1 psm1 bat cmd',
+  'ex exs erl hrl',
+  'pl pm',
+  'ml mli',
+  'clj cljs',
+  'tf hcl',
+  ...'dart lua r jl hs elm zig nim sol sql proto graphql cmake nix s asm'.split(' '),
+];
+const FAMILY_BY_EXTENSION = new Map(
+  FAMILIES.flatMap((family) => family.split(' ').map((extension) => [extension, family])),
+);
+
+const OTHER_TEXT =
+  /\.(ya?ml|jsonc?|toml|ini|cfg|conf|env|properties|xml|html?|s?css|less|mdx?|rst|txt|mk)$|(^|\/)(\w*(docker|container|make|jenkins|rake|gem|just)file[^/]*|\.\w+rc|\.env[^/]*)$/i;
+const TEST =
+  /(^|\/)(tests?|__tests__|specs?|e2e|testdata|fixtures?)\/|(^|\/)test_[^/]*$|[._-](test|spec)\.\w+$|Tests?\.\w+$/;
+const DOC = /\.(mdx?|rst|txt|adoc)$|(^|\/)docs?\//i;
+
+export function extensionOf(path: string): string {
+  return posix.extname(path).slice(1).toLowerCase();
+}
+
+/** The language family of a program's file, or undefined for anything else. */
+export function familyOf(path: string): string | undefined {
+  return FAMILY_BY_EXTENSION.get(extensionOf(path));
+}
+
+/** Such a file is reviewed whatever bytes it holds. */
+export function isSource(path: string): boolean {
+  return familyOf(path) !== undefined || OTHER_TEXT.test(path);
+}
+
+export function isTest(path: string): boolean {
+  return TEST.test(path);
+}
+
+/** Source goes before tests, and tests before docs. */
+export function reviewOrder(path: string): number {
+  return isTest(path) ? 1 : DOC.test(path) ? 2 : 0;
+}
+
+/** Each folder that holds the path, from the root (an empty string) down, with its trailing slash. */
+export function foldersOf(path: string): string[] {
+  return ['', ...[...path.matchAll(/\//g)].map((slash) => path.slice(0, slash.index + 1))];
+}
+
+/** How many steps up and down lead from one file's folder to the other's. */
+export function folderDistance(a: string, b: string): number {
+  const [left, right] = [a.split('/'), b.split('/')];
+  let shared = 0;
+  while (shared < Math.min(left.length, right.length) - 1 && left[shared] === right[shared]) shared++;
+  return left.length + right.length - 2 - 2 * shared;
+}
+
+/** The file's name without its extensions and test affixes: `cart` for `test_cart.py` and `cart.spec.ts`. */
+export function stemOf(path: string): string {
+  return posix
+    .basename(path)
+    .replace(/(?<=.)\..*$/s, '')
+    .replace(/^test_|[_-](test|spec)$|(?<=.)Tests?$/, '');
+}

@@ -1,0 +1,78 @@
+import { type Fork, openRemoteRange, type Remote } from '../diff/remote.js';
+import type { Range } from '../diff/repository.js';
+import type { About } from '../review/prompts.js';
+import { UserError } from '../support/errors.js';
+import { cached } from '../support/lists.js';
+import { type Client, GitHubError } from './client.js';
+import type { Trigger } from './trigger.js';
+
+export interface Pull {
+  range: Range;
+  about: About;
+  /** The pull request had moved past the event's commit when this run began. */
+  outdated: boolean;
+}
+
+/** The base branch is asked for by name, since the event's `base.sha` lags and outlives a change of base. */
+export async function openPull(
+  client: Client,
+  trigger: Trigger,
+  remote: Remote,
+  onHead: (head: string) => void,
+): Promise<Pull> {
+  const guess = trigger.head && trigger.baseBranch ? askFork(client, trigger.baseBranch, trigger.head) : undefined;
+  const { data: pull } = await client
+    .read(() => client.octokit.rest.pulls.get({ ...client.repo, pull_number: trigger.number }))
+    .catch((error: GitHubError) => {
+      const remedy = error.status === 404 ? 'Check pr-number, and that' : 'Run again, or check that';
+      throw new UserError(
+        `Pull request #${trigger.number} cannot be read (${error.message}). ${remedy} github-token has "pull-requests: read".`,
+      );
+    });
+  const head = trigger.head ?? pull.head.sha;
+  onHead(head);
+  const fork = guess && pull.base.ref === trigger.baseBranch ? guess : askFork(client, pull.base.ref, head);
+  const range = await openRemoteRange(remote, pull.base.ref, head, fork);
+  return { range, about: { title: pull.title, description: pull.body ?? '' }, outdated: head !== pull.head.sha };
+}
+
+/** One call names the merge base, which git could learn only by fetching history. Page two spares GitHub the diff. */
+function askFork(client: Client, branch: string, head: string): Promise<Fork | undefined> {
+  const compare = { ...client.repo, basehead: `refs/heads/${branch}...${head}`, per_page: 1, page: 2 };
+  return client
+    .read(() => client.octokit.rest.repos.compareCommitsWithBasehead(compare), 1)
+    .then(({ data }) => ({ baseTip: data.base_commit.sha, mergeBase: data.merge_base_commit.sha }))
+    .catch(() => undefined);
+}
+
+/** Returns a function that tells whether someone has write access. It asks GitHub once for each. */
+export function writers(client: Client): (login: string) => Promise<boolean> {
+  const known = new Map<string, Promise<boolean>>();
+  return (username) =>
+    cached(known, username, () =>
+      client
+        .read(() => client.octokit.rest.repos.getCollaboratorPermissionLevel({ ...client.repo, username }))
+        .then(({ data }) => ['admin', 'maintain', 'write'].includes(data.permission))
+        .catch((error) => (error instanceof GitHubError && error.forbidden ? false : Promise.reject(error))),
+    );
+}
+
+/** Says nothing when the token lacks `statuses: write`, which is optional. */
+export async function setStatus(
+  client: Client,
+  status: {
+    sha: string;
+    context: string;
+    state: 'success' | 'failure' | 'error';
+    description: string;
+    target_url: string;
+  },
+): Promise<string | undefined> {
+  return client
+    .write(() => client.octokit.rest.repos.createCommitStatus({ ...client.repo, ...status }))
+    .then(
+      () => undefined,
+      (error: GitHubError) =>
+        error.forbidden ? undefined : `The commit status could not be set (${error.message}). Run again.`,
+    );
+}

@@ -1,0 +1,115 @@
+// What the Actions runner gives the step, and how the step speaks to it.
+import { readFileSync } from 'node:fs';
+import * as core from '@actions/core';
+import { z } from 'zod';
+import type { Status } from '../report/accounts.js';
+import { markdownReport } from '../report/markdown.js';
+import type { Report } from '../report/report.js';
+import type { Progress } from '../review/coverage.js';
+import type { RawInputs } from '../settings/inputs.js';
+import { INPUT_NAMES } from '../settings/schema.js';
+import { UserError } from '../support/errors.js';
+import { type Log, logLine } from '../support/log.js';
+import { Redactor } from '../support/redactor.js';
+import { SEVERITIES } from '../support/severity.js';
+import { count, shorten } from '../support/text.js';
+
+const SUMMARY_BYTES = 1_000_000;
+const ANNOTATIONS_OF_A_LEVEL = 8;
+
+const environment = z.object({
+  GITHUB_EVENT_NAME: z.string(),
+  GITHUB_EVENT_PATH: z.string(),
+  GITHUB_REPOSITORY: z.string(),
+  GITHUB_SERVER_URL: z.string(),
+  GITHUB_API_URL: z.string(),
+  GITHUB_GRAPHQL_URL: z.string(),
+  GITHUB_RUN_ID: z.string(),
+  GITHUB_ACTOR: z.string().optional(),
+  GITHUB_WORKSPACE: z.string().optional(),
+  RUNNER_TEMP: z.string(),
+});
+
+export type Environment = z.output<typeof environment>;
+
+export class Runner implements Log {
+  readonly redactor = new Redactor(core.setSecret);
+
+  inputs(): RawInputs {
+    return Object.fromEntries(INPUT_NAMES.map((name) => [name, core.getInput(name, { trimWhitespace: false })]));
+  }
+
+  environment(): Environment & { payload: unknown } {
+    const { data, error } = environment.safeParse(process.env);
+    if (!data)
+      throw new UserError(
+        `${String(error.issues[0]?.path[0])} is not set. Outside GitHub Actions, use "diffpool review".`,
+      );
+    return { ...data, payload: JSON.parse(readFileSync(data.GITHUB_EVENT_PATH, 'utf8')) };
+  }
+
+  info(message: string): void {
+    core.info(logLine(this.redactor, message));
+  }
+
+  notice(message: string): void {
+    core.notice(logLine(this.redactor, message));
+  }
+
+  warn(message: string): void {
+    core.warning(logLine(this.redactor, message));
+  }
+
+  fail(message: string): void {
+    core.setFailed(logLine(this.redactor, message));
+  }
+
+  /** Logs a line for each tenth of the diff. */
+  progress(): Progress {
+    let logged = 0;
+    return (share, files, totalFiles) => {
+      const tenth = Math.floor(share * 10);
+      if (tenth > logged)
+        this.info(`Reviewed ${Math.floor(share * 100)}% of the diff: ${files} of ${count(totalFiles, 'file')}.`);
+      logged = tenth;
+    };
+  }
+
+  skip(reason: string): void {
+    this.info(`Skipped. ${reason}`);
+    this.setOutputs('skipped');
+  }
+
+  setOutputs(status: Status, counts?: Report['counts'], reportPath = ''): void {
+    core.setOutput('status', status);
+    for (const severity of SEVERITIES) core.setOutput(severity, counts?.[severity] ?? 0);
+    core.setOutput('report-path', reportPath);
+  }
+
+  /** The runner keeps ten annotations of each level, and some are left for the step's own errors and warnings. */
+  annotate({ findings }: Report): void {
+    for (const high of [true, false]) {
+      const some = findings
+        .filter(({ id, severity }) => id && (severity === 'high') === high)
+        .slice(0, ANNOTATIONS_OF_A_LEVEL);
+      for (const { path, side, startLine, line, title, body } of some) {
+        const lines = side === 'RIGHT' ? { startLine, endLine: line } : {};
+        (high ? core.error : core.warning)(logLine(this.redactor, shorten(body || title, 4000)), {
+          title: logLine(this.redactor, title),
+          file: path,
+          ...lines,
+        });
+      }
+    }
+  }
+
+  /** The runner drops a summary that is too large, without a word. */
+  async writeSummary(report: Report): Promise<void> {
+    let most = Math.max(report.findings.length, report.files.length, report.closed.length);
+    while (most > 0 && Buffer.byteLength(markdownReport(report, most)) > SUMMARY_BYTES) most = Math.floor(most * 0.7);
+    await core.summary
+      .addRaw(markdownReport(report, most))
+      .write()
+      .catch(() => this.warn('The job summary could not be written. The artifact has the same text.'));
+  }
+}

@@ -1,0 +1,147 @@
+// One workflow step on one pull request: open it, review it, and deliver the result.
+import { join } from 'node:path';
+import { NO_HISTORY } from '../history/history.js';
+import { runPipeline } from '../pipeline.js';
+import { buildReport, failureOf, type Outcome } from '../report/report.js';
+import { headline, tally } from '../report/wording.js';
+import { readCandidates } from '../settings/candidates.js';
+import type { Inputs } from '../settings/schema.js';
+import { UserError } from '../support/errors.js';
+import type { Runtime } from '../support/runtime.js';
+import { shorten } from '../support/text.js';
+import { loadUploader, uploadReport, writeReport } from './artifact.js';
+import { Client } from './client.js';
+import { keylessOutcome, NO_SECRETS } from './keyless.js';
+import { type Publication, Publisher } from './publisher.js';
+import { openPull, setStatus, writers } from './pull.js';
+import type { Environment, Runner } from './runner.js';
+import type { Trigger } from './trigger.js';
+
+export interface Setting {
+  runner: Runner;
+  env: Environment;
+  inputs: Inputs;
+  trigger: Trigger;
+  runtime: Runtime;
+  scratch: string;
+  cancelled: AbortSignal;
+}
+
+export class Step {
+  readonly #client: Client;
+  readonly #token: string;
+  readonly #runUrl: string;
+  #head?: string;
+
+  constructor(private readonly setting: Setting) {
+    const { env, inputs, runtime, cancelled } = setting;
+    const token = inputs['github-token'];
+    if (!token) throw new UserError("github-token is empty. Leave it out to use the job's own token.");
+    const [owner = '', repo = ''] = env.GITHUB_REPOSITORY.split('/');
+    this.#token = token;
+    this.#client = new Client({
+      ...runtime,
+      token,
+      apiUrl: env.GITHUB_API_URL,
+      graphqlUrl: env.GITHUB_GRAPHQL_URL,
+      repo: { owner, repo },
+      cancelled,
+    });
+    this.#runUrl = `${env.GITHUB_SERVER_URL}/${env.GITHUB_REPOSITORY}/actions/runs/${env.GITHUB_RUN_ID}`;
+    this.#head = setting.trigger.head;
+  }
+
+  async run(): Promise<void> {
+    const { runner, trigger } = this.setting;
+    const canWrite = writers(this.#client);
+    if (trigger.commander !== undefined && !(await canWrite(trigger.commander)))
+      return runner.skip('Only people with write access can give /diffpool commands.');
+    try {
+      await this.#review(canWrite);
+    } catch (error) {
+      await this.#setStatus('error', 'The review could not run');
+      throw error;
+    }
+  }
+
+  async #review(canWrite: (login: string) => Promise<boolean>): Promise<void> {
+    const { runner, env, inputs, trigger, runtime, scratch } = this.setting;
+    const noSecrets = trigger.withoutSecrets && !inputs['api-keys'] ? NO_SECRETS[trigger.withoutSecrets] : undefined;
+    const candidates = noSecrets ? [] : readCandidates(inputs);
+    const desk = { ...runtime, client: this.#client, number: trigger.number, name: inputs.name, canWrite };
+    const publisher = inputs.comment && !noSecrets ? new Publisher(desk, trigger.dismissals) : undefined;
+
+    const credential = Buffer.from(`x-access-token:${this.#token}`).toString('base64');
+    runtime.redactor.add(credential);
+    const url = `${env.GITHUB_SERVER_URL}/${env.GITHUB_REPOSITORY}`;
+    const remote = {
+      url,
+      authorization: `basic ${credential}`,
+      workspace: env.GITHUB_WORKSPACE,
+      scratch,
+      signal: runtime.signal,
+    };
+    const { range, about, outdated } = await openPull(this.#client, trigger, remote, (head) => {
+      this.#head = head;
+    });
+    runner.info(
+      `Reviewing ${range.mergeBase.slice(0, 7)}...${range.head.slice(0, 7)} of pull request ${trigger.number}.`,
+    );
+
+    if (noSecrets) runner.notice(`Not reviewed: ${noSecrets}.`);
+    const readHistory = publisher?.readHistory ?? (async () => NO_HISTORY);
+    const job = {
+      inputs: { ...inputs, full: inputs.full || trigger.full },
+      candidates,
+      range,
+      about,
+      readHistory,
+      onProgress: runner.progress(),
+      onIdle: () => void loadUploader().catch(() => {}),
+    };
+    const outcome = noSecrets ? await keylessOutcome(range, inputs, noSecrets) : await runPipeline(job, runtime);
+
+    const origin = {
+      name: inputs.name,
+      repository: env.GITHUB_REPOSITORY,
+      pullRequest: trigger.number,
+      run: this.#runUrl,
+    };
+    const unposted = (): Publication => ({
+      report: runtime.redactor.redactAll(buildReport(outcome, { ...origin, earlierRuns: [] }, false)),
+    });
+    await this.#deliver(outcome, (await publisher?.publish(outcome, origin, outdated)) ?? unposted());
+  }
+
+  async #deliver({ rules }: Outcome, { report, delivery, failure: unknownHistory }: Publication): Promise<void> {
+    const { runner, env, inputs, runtime } = this.setting;
+    if (delivery === 'undelivered') runner.annotate(report);
+    if (delivery === 'superseded')
+      runner.notice('A newer commit has been reviewed meanwhile, so this run leaves the summary alone.');
+    const folder = await writeReport(report, env.RUNNER_TEMP);
+    const failure = unknownHistory ?? failureOf(report, rules.failOn, inputs['fail-on-incomplete']);
+    runner.setOutputs(report.status, report.counts, join(folder, 'report.json'));
+    await Promise.all([
+      runner.writeSummary(report),
+      uploadReport(folder, inputs.name, inputs['retention-days'], runtime),
+      this.#setStatus(failure ? 'failure' : 'success', headline(report)),
+    ]);
+    runner.info(`${headline(report)}. ${tally(report)}.`);
+    if (failure) runner.fail(failure);
+    else if (report.status === 'partial' || report.status === 'unavailable')
+      runner.warn(`${failureOf(report, 'none', true)}`);
+  }
+
+  async #setStatus(state: 'success' | 'failure' | 'error', description: string): Promise<void> {
+    const { inputs, runner } = this.setting;
+    if (!this.#head || !inputs.comment) return;
+    const trouble = await setStatus(this.#client, {
+      sha: this.#head,
+      context: inputs.name,
+      state,
+      description: shorten(description, 140),
+      target_url: this.#runUrl,
+    });
+    if (trouble) runner.warn(trouble);
+  }
+}

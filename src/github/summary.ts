@@ -1,0 +1,73 @@
+// The one summary comment, which also carries the state.
+import type { State } from '../history/state.js';
+import { type Detail, summaryComment } from '../report/comments.js';
+import type { Report } from '../report/report.js';
+import { mostSevereFirst } from '../support/severity.js';
+import { shorten } from '../support/text.js';
+import { GitHubError } from './client.js';
+import { readConversation } from './conversation.js';
+import { summaryBody } from './markers.js';
+import type { Desk } from './threads.js';
+
+const BODY_LIMIT = 65_000;
+const DETAILS: Detail[] = [
+  { bodyChars: 1500, findings: 500, files: 60 },
+  { bodyChars: 300, findings: 500, files: 30 },
+  { bodyChars: 0, findings: 500, files: 10 },
+];
+
+/** Ever smaller ways to write the summary. Prose goes first, then file marks, and findings last of all. */
+function* candidates(state: State): Generator<[State, Detail]> {
+  let [smaller, detail] = [state, DETAILS[0] as Detail];
+  for (detail of DETAILS) {
+    // An inline finding's thread holds its body.
+    const findings = state.findings.map((finding) => ({
+      ...finding,
+      body:
+        finding.placement === 'inline' || finding.state !== 'open' || !detail.bodyChars
+          ? ''
+          : shorten(finding.body, detail.bodyChars),
+    }));
+    smaller = { ...state, findings };
+    yield [smaller, detail];
+  }
+  while (smaller.reviewed.length) {
+    smaller = { ...smaller, reviewed: smaller.reviewed.slice(0, smaller.reviewed.length * 0.8) };
+    yield [smaller, detail];
+  }
+  while (detail.findings) {
+    detail = { ...detail, findings: Math.floor(detail.findings * 0.7) };
+    yield [smaller, detail];
+  }
+  // With no marks left, the next run reviews everything again and finds what is dropped here.
+  const rank = ({ state: standing, placement }: State['findings'][number]): number =>
+    standing === 'fixed' ? 2 : Number(placement === 'inline');
+  smaller = { ...smaller, findings: smaller.findings.toSorted((a, b) => rank(a) - rank(b) || mostSevereFirst(a, b)) };
+  while (smaller.findings.length) {
+    smaller = { ...smaller, findings: smaller.findings.slice(0, smaller.findings.length * 0.8) };
+    yield [smaller, { ...detail, files: 0 }];
+  }
+}
+
+export function fitSummary(report: Report, state: State): string {
+  let body = '';
+  for (const [kept, detail] of candidates(state)) {
+    body = summaryBody(report.name, kept, summaryComment(report, detail));
+    if (body.length <= BODY_LIMIT) break;
+  }
+  return body;
+}
+
+export async function writeSummary(desk: Desk, body: string, existing: number | undefined): Promise<void> {
+  const { client, number } = desk;
+  const { issues } = client.octokit.rest;
+  try {
+    if (existing !== undefined)
+      return await client.write(() => issues.updateComment({ ...client.repo, comment_id: existing, body }));
+  } catch (error) {
+    // Someone has just deleted it.
+    if (!(error instanceof GitHubError) || error.status !== 404) throw error;
+  }
+  const wasSaved = async (): Promise<boolean> => (await readConversation(desk)).summaryId !== undefined;
+  await client.write(() => issues.createComment({ ...client.repo, issue_number: number, body }), wasSaved);
+}

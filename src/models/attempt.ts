@@ -1,0 +1,142 @@
+// One try of a prompt on one model: tokens, a key, the request, and a second copy if it straggles.
+import type { Key } from '../pool/key.js';
+import type { Lease, Need, Outcome, Pool, Refusal, Route } from '../pool/pool.js';
+import type { Candidate } from '../settings/candidates.js';
+import { type Clock, sleep } from '../support/clock.js';
+import type { Budget } from './budget.js';
+import { type Fault, type FaultKind, timedOut } from './faults.js';
+import type { Stragglers } from './stragglers.js';
+import type { Exchange, Transport } from './transport.js';
+import { silentCut } from './truncation.js';
+import type { Options, Prompt } from './wires/wire.js';
+
+export interface Sender {
+  candidate: Candidate;
+  pool: Pool;
+  route: Route;
+  /** Missing when hedging is off. */
+  stragglers?: Stragglers;
+  budget: Budget;
+  clock: Clock;
+  transport: Transport;
+  timeoutMs: number;
+}
+
+export interface Attempt {
+  prompt: Prompt;
+  need: Omit<Need, 'tokens'>;
+  /** Asked once a key is at hand, so that what was learned during the wait is used. */
+  options(): Options;
+  onSent(): void;
+  signal: AbortSignal;
+}
+
+export type Result = { text: string; key: Key } | { fault: Fault; key: Key } | Refusal | { refused: 'budget' };
+
+// The provider needs a moment to notice a hang-up; until then it still counts the request.
+const HANG_UP_MS = 100;
+const BLAME: Partial<Record<FaultKind, 'evict' | 'strike' | 'bar'>> = {
+  key: 'evict',
+  'key-doubt': 'strike',
+  'no-model': 'bar',
+};
+
+export function promptChars({ system, user }: Prompt): number {
+  return system.length + user.length;
+}
+
+/** Resolves once every copy has ended and freed its slot. The first copy to speak is the one that counts. */
+export async function attempt(sender: Sender, task: Attempt): Promise<Result> {
+  const copies: { controller: AbortController; result: Promise<Result> }[] = [];
+  const launch = (avoid: readonly Key[], priority: number): void => {
+    const controller = new AbortController();
+    const dropOthers = (): void => {
+      for (const copy of copies) if (copy.controller !== controller) copy.controller.abort();
+    };
+    const copy: Copy = {
+      ...task,
+      need: { ...task.need, avoid, priority },
+      signal: AbortSignal.any([task.signal, controller.signal]),
+      isCopy: copies.length > 0,
+      onSpeak: dropOthers,
+      onLate: () => launch([], -1),
+    };
+    const result = sendCopy(sender, copy);
+    copies.push({ controller, result });
+  };
+  launch(task.need.avoid, task.need.priority);
+
+  const results: Result[] = [];
+  // The list grows while it is walked.
+  for (const copy of copies) results.push(await copy.result);
+  return (
+    results.find((result) => 'text' in result) ?? results.find((result) => 'fault' in result) ?? (results[0] as Result)
+  );
+}
+
+interface Copy extends Attempt {
+  isCopy: boolean;
+  onSpeak(): void;
+  onLate(): void;
+}
+
+async function sendCopy(sender: Sender, copy: Copy): Promise<Result> {
+  const { budget, candidate, clock } = sender;
+  const chars = promptChars(copy.prompt);
+  const reservation = await budget.reserve(chars, copy.signal);
+  if (!reservation) return { refused: copy.signal.aborted ? 'aborted' : 'budget' };
+  const lease = await sender.pool.acquire(
+    sender.route,
+    { ...copy.need, tokens: budget.inputTokens(chars) },
+    copy.signal,
+  );
+  if ('refused' in lease) {
+    reservation.settle(candidate.model);
+    return lease;
+  }
+
+  const { reply, fault: broke, free } = await exchange(sender, copy, lease);
+  reservation.settle(candidate.model, free ? undefined : reply);
+  if (free && !copy.isCopy) sender.stragglers?.discount();
+  const abandoned = broke !== undefined && copy.signal.aborted && !free;
+  const fault = broke ?? silentCut(copy.prompt, reply.inputTokens);
+  if (!fault) copy.onSpeak();
+  if (abandoned || fault?.kind === 'timeout') await sleep(clock, HANG_UP_MS);
+  lease.release(abandoned ? { kind: 'abandoned' } : outcomeOf(fault));
+  if (abandoned) return { refused: 'aborted' };
+  return fault ? { fault, key: lease.key } : { text: reply.text, key: lease.key };
+}
+
+async function exchange(
+  { candidate, clock, stragglers, transport, timeoutMs }: Sender,
+  copy: Copy,
+  lease: Lease,
+): Promise<Exchange> {
+  const timeout = new AbortController();
+  const cancelTimeout = clock.after(timeoutMs, () => timeout.abort());
+  const watch = stragglers?.watch(promptChars(copy.prompt), copy.isCopy, copy.onLate);
+  copy.onSent();
+  const done = await transport({
+    candidate,
+    key: lease.key.secret,
+    prompt: copy.prompt,
+    options: copy.options(),
+    signal: AbortSignal.any([copy.signal, timeout.signal]),
+    onReading: lease.observe,
+    onFirstEvent: () => {
+      watch?.answered();
+      copy.onSpeak();
+    },
+  });
+  cancelTimeout();
+  watch?.ended();
+  if (!done.fault || !timeout.signal.aborted) return done;
+  return { ...done, fault: timedOut(timeoutMs) };
+}
+
+function outcomeOf(fault: Fault | undefined): Outcome {
+  if (!fault) return { kind: 'answered' };
+  const blame = BLAME[fault.kind];
+  if (blame) return { kind: blame, reason: fault.reason };
+  return { kind: fault.kind === 'pace' ? 'rate-limited' : 'failed', waitMs: fault.waitMs };
+}

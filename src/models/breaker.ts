@@ -1,0 +1,93 @@
+import { backoffMs, type Clock } from '../support/clock.js';
+import { least } from '../support/lists.js';
+
+// Failures of this many different questions in a row point at the model, and not at one question.
+const SUSPECT_AFTER = 3;
+// Failed probes after which a model is left for the next one, or given up when it is the last.
+const PROBES = { withAlternative: 2, alone: 6 };
+// A model that was left gets one more probe after this long.
+const RETURN_MS = 30_000;
+
+export interface Pass {
+  /** Ends the attempt. `neither` is for what says nothing of the model's health, such as a rate limit. */
+  leave(result: 'worked' | 'failed' | 'neither'): void;
+}
+
+interface Entrant {
+  question: object;
+  failures: number;
+  hasAlternative: boolean;
+  admit(pass: Pass | undefined): void;
+}
+
+/** During an outage, lets one request at a time try a model, and spares the others both the request and the wait. */
+export class Breaker {
+  readonly #failing = new Set<object>();
+  readonly #queue = new Set<Entrant>();
+  #failedProbes = 0;
+  #probeAt = 0;
+  #probing = false;
+  #cancelTimer?: () => void;
+
+  constructor(private readonly clock: Clock) {}
+
+  isDown(hasAlternative: boolean): boolean {
+    const given = this.#failedProbes >= (hasAlternative ? PROBES.withAlternative : PROBES.alone);
+    return given && (this.#probing || this.clock.now() < this.#probeAt + RETURN_MS);
+  }
+
+  /** Resolves to undefined when the model is down or `signal` aborts. */
+  enter(entrant: Omit<Entrant, 'admit'>, signal: AbortSignal): Promise<Pass | undefined> {
+    if (signal.aborted) return Promise.resolve(undefined);
+    return new Promise((resolve) => {
+      const admit = (pass: Pass | undefined): void => {
+        this.#queue.delete(queued);
+        signal.removeEventListener('abort', abort);
+        resolve(pass);
+      };
+      const abort = (): void => {
+        admit(undefined);
+        this.#advance();
+      };
+      const queued = { ...entrant, admit };
+      this.#queue.add(queued);
+      signal.addEventListener('abort', abort);
+      this.#advance();
+    });
+  }
+
+  #advance(): void {
+    this.#cancelTimer?.();
+    for (const entrant of this.#queue) {
+      if (this.#failing.size < SUSPECT_AFTER) entrant.admit(this.#pass(entrant.question, false));
+      else if (this.isDown(entrant.hasAlternative)) entrant.admit(undefined);
+    }
+    // A question that has failed least is the best witness of the model's health.
+    const prober = this.#probing ? undefined : least(this.#queue, (entrant) => entrant.failures);
+    if (!prober) return;
+    const waitMs = this.#probeAt - this.clock.now();
+    if (waitMs > 0) this.#cancelTimer = this.clock.after(waitMs, () => this.#advance());
+    else {
+      this.#probing = true;
+      prober.admit(this.#pass(prober.question, true));
+    }
+  }
+
+  #pass(question: object, probe: boolean): Pass {
+    return {
+      leave: (result) => {
+        if (probe) this.#probing = false;
+        if (result === 'worked') {
+          this.#failing.clear();
+          this.#failedProbes = 0;
+        } else if (result === 'failed') {
+          const wasSuspect = this.#failing.size >= SUSPECT_AFTER;
+          if (probe && wasSuspect) this.#failedProbes += 1;
+          if (probe || !wasSuspect) this.#probeAt = this.clock.now() + backoffMs(this.clock, this.#failedProbes);
+          this.#failing.add(question);
+        }
+        this.#advance();
+      },
+    };
+  }
+}

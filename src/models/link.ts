@@ -1,0 +1,97 @@
+import type { Key } from '../pool/key.js';
+import { liveKeys } from '../pool/pool.js';
+import { groupBy } from '../support/lists.js';
+import type { Log } from '../support/log.js';
+import type { Redactor } from '../support/redactor.js';
+import type { Sender } from './attempt.js';
+import { Breaker } from './breaker.js';
+import { type Fault, quoteProvider } from './faults.js';
+import { concession, initialOptions } from './options.js';
+import type { Options } from './wires/wire.js';
+
+// Leaves room for the answer, and for text that takes more tokens than what was measured.
+const WINDOW_MARGIN = 0.8;
+const LOGGED_DETAILS = 5;
+
+/** One model of the chain, with what this run has learned about it. */
+export class Link {
+  readonly breaker: Breaker;
+  options: Options;
+  maxPromptChars = Number.POSITIVE_INFINITY;
+  answers = 0;
+  /** The last thing that went wrong, in our own words. */
+  trouble = 'it failed';
+  #wrongAddress?: string;
+  readonly #logged = new Map<string, number>();
+
+  constructor(
+    readonly sender: Sender,
+    private readonly log: Log,
+  ) {
+    this.breaker = new Breaker(sender.clock);
+    this.options = initialOptions(sender.candidate);
+  }
+
+  get model(): string {
+    return this.sender.candidate.model;
+  }
+
+  /** Why the model is out for the rest of the run, if it is. */
+  get deadFor(): string | undefined {
+    if (this.#wrongAddress || liveKeys(this.sender.route).length) return this.#wrongAddress;
+    const { keys, model } = this.sender.route;
+    return (
+      keys.map((key) => key.bars.get(model)).find(Boolean) ??
+      `no key is left: ${this.describeKeys((key) => key.evictedFor)}`
+    );
+  }
+
+  /** Why the model would turn any question away just now, if it would. */
+  get outOfReach(): string | undefined {
+    return this.breaker.isDown(false) ? this.trouble : undefined;
+  }
+
+  describeKeys(reasonFor: (key: Key) => string | undefined): string {
+    const byReason = groupBy(this.sender.route.keys, reasonFor);
+    return [...byReason]
+      .map(([reason, keys]) => `${keys.map((key) => key.label).join(', ')}: ${reason ?? 'ready'}`)
+      .join('; ');
+  }
+
+  /** An address that has worked in this run is not wrong, whatever one reply suggests. */
+  doubtAddress(reason: string): boolean {
+    if (this.answers === 0) this.#wrongAddress = reason;
+    return this.answers === 0;
+  }
+
+  /** Remembers that a prompt was too large, and returns the size to aim for. */
+  shrink(chars: number, { fits }: Fault): number {
+    const size = Math.floor(chars * (fits ? Math.min(fits, 1) * WINDOW_MARGIN : 0.6));
+    this.maxPromptChars = Math.min(this.maxPromptChars, size);
+    return size;
+  }
+
+  /** Drops what the server complained of. False when nothing is left to drop. */
+  concede(sent: Options, fault: Fault): boolean {
+    const change = concession(sent, fault.detail ?? '');
+    if (!change) return false;
+    const [[name, value]] = Object.entries(change) as [[keyof Options, unknown]];
+    // A slower request may bring an old complaint, which must not undo a later concession.
+    if (this.options[name] !== sent[name]) return true;
+    this.options = { ...this.options, ...change };
+    if (value === undefined)
+      this.log.warn(
+        `${this.model} refuses ${name === 'effort' ? 'reasoning-effort' : name}, so it is no longer sent. Unset that input.`,
+      );
+    return true;
+  }
+
+  /** Only the log sees a provider's own words, and only the first few of each kind. */
+  note(fault: Fault, key: Key, redactor: Redactor): void {
+    if (fault.kind !== 'pace') this.trouble = fault.reason;
+    const seen = this.#logged.get(fault.kind) ?? 0;
+    this.#logged.set(fault.kind, seen + 1);
+    if (seen < LOGGED_DETAILS)
+      this.log.info(`${this.model}, key ${key.label}: ${fault.reason}. ${quoteProvider(fault, redactor)}`);
+  }
+}

@@ -1,0 +1,67 @@
+// Pacing by rate-limit headers, so that a request waits for its allowance instead of running into a 429.
+import { sum } from '../support/lists.js';
+import { type Bucket, type BucketName, type Grant, type Lane, laneOf, neighboursOf, type PoolState } from './state.js';
+
+/** One allowance as a reply's headers state it. */
+export interface Allowance {
+  limit: number;
+  remaining: number;
+  /** Until it is full again. */
+  resetMs?: number;
+}
+
+const BUCKET_NAMES: BucketName[] = ['requests', 'tokens'];
+const MINUTE_MS = 60_000;
+// Requests sent this close together may reach the provider in any order.
+const BURST_MS = 500;
+const TRAVEL_MS = 60;
+
+const costOf = (name: BucketName, tokens: number): number => (name === 'tokens' ? tokens : 1);
+
+function levelAt(bucket: Bucket, now: number): number {
+  return Math.min(bucket.limit, bucket.level + (now - bucket.at) * bucket.perMs);
+}
+
+/** When every bucket of the lane holds enough for a request. Waiting cannot help one that is above a whole limit. */
+export function refilledAt(lane: Lane, tokens: number, now: number): number {
+  const times = BUCKET_NAMES.map((name) => {
+    const bucket = lane.buckets[name];
+    if (!bucket) return 0;
+    const short = Math.min(costOf(name, tokens), bucket.limit) - levelAt(bucket, now);
+    return short > 0 ? now + short / bucket.perMs + TRAVEL_MS : 0;
+  });
+  return Math.max(...times);
+}
+
+export function spend(lane: Lane, tokens: number, now: number): void {
+  for (const name of BUCKET_NAMES) {
+    const bucket = lane.buckets[name];
+    if (bucket) Object.assign(bucket, { level: levelAt(bucket, now) - costOf(name, tokens), at: now });
+  }
+}
+
+/** Headers tell of the moment when their request arrived, so what was sent after it is taken off. */
+export function readAllowances(
+  state: PoolState,
+  grant: Grant,
+  allowances: Partial<Record<BucketName, Allowance>>,
+  now: number,
+): void {
+  const lane = laneOf(state, grant.key, grant.model);
+  for (const name of BUCKET_NAMES) {
+    const [allowance, known] = [allowances[name], lane.buckets[name]];
+    if (!allowance || (known && grant.at < known.readAt - BURST_MS)) continue;
+    const { limit, remaining, resetMs = 0 } = allowance;
+    // Short resets are rounded too coarsely to give a rate. A long one reveals a daily limit.
+    const perMs = resetMs > 1.5 * MINUTE_MS && remaining < limit ? (limit - remaining) / resetMs : limit / MINUTE_MS;
+    const later = neighboursOf(state, grant).filter((other) => other.serial > grant.serial);
+    const level = Math.min(
+      limit,
+      remaining + (now - grant.at) * perMs - sum(later, (other) => costOf(name, other.tokens)),
+    );
+    const sameBurst = known && grant.at < known.readAt + BURST_MS;
+    lane.buckets[name] = sameBurst
+      ? { ...known, level: Math.min(level, levelAt(known, now)), at: now }
+      : { limit, level, at: now, perMs, readAt: grant.at };
+  }
+}

@@ -1,0 +1,82 @@
+import { digest } from '../support/hash.js';
+import { sum } from '../support/lists.js';
+
+const STRIKES_TO_EVICT = 5;
+
+export interface KeyReport {
+  label: string;
+  state: 'ready' | 'cooling' | 'evicted';
+  reason?: string;
+  requests: number;
+  rateLimits: number;
+  coolingSeconds: number;
+}
+
+/** A stretch of time on one key, in milliseconds from the start of the review. */
+export interface Span {
+  key: string;
+  kind: 'answered' | 'failed' | 'rate-limited' | 'abandoned' | 'cooling';
+  start: number;
+  end: number;
+}
+
+/** One key as this run knows it. Evictions are not shared with other runs, since a key may be topped up at any time. */
+export class Key {
+  readonly id: string;
+  readonly label: string;
+  evictedFor?: string;
+  /** Why the key cannot use a model, by the model's id. */
+  readonly bars = new Map<string, string>();
+  readonly #spans: Span[] = [];
+  #cooldown?: Span;
+  #strikes = 0;
+
+  constructor(
+    readonly secret: string,
+    position: number,
+  ) {
+    this.id = digest(['key', secret], 16);
+    this.label = `#${position} ${secret ? digest(['label', secret], 4, 'hex') : 'none'}`;
+  }
+
+  /** Counts a failure that is the key's own, and says whether that was one too many. */
+  strike(): boolean {
+    return ++this.#strikes >= STRIKES_TO_EVICT;
+  }
+
+  noteRequest(kind: Span['kind'], start: number, end: number): void {
+    if (kind === 'answered') this.#strikes = 0;
+    this.#spans.push({ key: this.label, kind, start, end });
+  }
+
+  noteCooling(start: number, end: number): void {
+    if (this.#cooldown && start <= this.#cooldown.end) this.#cooldown.end = Math.max(this.#cooldown.end, end);
+    else {
+      this.#cooldown = { key: this.label, kind: 'cooling', start, end };
+      this.#spans.push(this.#cooldown);
+    }
+  }
+
+  timeline(now: number): Span[] {
+    return this.#spans.map((span) => ({
+      ...span,
+      start: Math.round(span.start),
+      end: Math.round(Math.min(span.end, now)),
+    }));
+  }
+
+  report(now: number): KeyReport {
+    const spans = this.timeline(now);
+    const cooling = spans.filter((span) => span.kind === 'cooling');
+    const leftMs = (this.#cooldown?.end ?? 0) - now;
+    const wait = leftMs > 0 ? `told to wait another ${Math.ceil(leftMs / 1000)} s` : undefined;
+    return {
+      label: this.label,
+      state: this.evictedFor ? 'evicted' : wait ? 'cooling' : 'ready',
+      reason: this.evictedFor ?? wait ?? [...this.bars.values()][0],
+      requests: spans.length - cooling.length,
+      rateLimits: spans.filter((span) => span.kind === 'rate-limited').length,
+      coolingSeconds: Math.round(sum(cooling, (span) => span.end - span.start) / 100) / 10,
+    };
+  }
+}

@@ -1,0 +1,56 @@
+import type { Severity } from '../support/severity.js';
+import type { Report } from './report.js';
+import { filesWith } from './wording.js';
+
+const LEVELS: Record<Severity, string> = { high: 'error', medium: 'warning', low: 'note' };
+
+// In SARIF messages, brackets make links.
+const message = (text: string): { text: string } => ({ text: text.replace(/[[\]]/g, '\\$&') });
+const uriOf = (path: string): string => path.split('/').map(encodeURIComponent).join('/');
+
+/** SARIF 2.1.0, with the open findings. */
+export function sarifReport(report: Report): object {
+  const rules = Object.entries(LEVELS).map(([id, level]) => ({
+    id,
+    shortDescription: { text: `A defect of ${id} severity` },
+    defaultConfiguration: { level },
+  }));
+  const results = report.findings
+    .filter(({ open }) => open)
+    .map(({ id, path, side, startLine, line, severity, title, body }) => ({
+      ruleId: severity,
+      level: LEVELS[severity],
+      message: message(`${title}${side === 'LEFT' ? ` (removed line ${line})` : ''}\n\n${body}`),
+      // A removed line has no place in the head's file.
+      locations: [
+        {
+          physicalLocation: {
+            artifactLocation: { uri: uriOf(path) },
+            region: side === 'LEFT' ? { startLine: 1 } : { startLine, endLine: line },
+          },
+        },
+      ],
+      partialFingerprints: id && { 'diffpool/v1': id },
+    }));
+  const notifications = filesWith(report, 'failed').map(({ path, reason }) => ({
+    level: 'error',
+    message: message(`${path} was not reviewed: ${reason}`),
+  }));
+  return {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'diffpool', version: report.diffpool, rules } },
+        automationDetails: { id: `${report.name}/` },
+        invocations: [
+          {
+            executionSuccessful: report.status === 'complete' || report.status === 'skipped',
+            toolExecutionNotifications: notifications,
+          },
+        ],
+        results,
+      },
+    ],
+  };
+}

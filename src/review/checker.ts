@@ -1,0 +1,110 @@
+import type { Codebase } from '../context/codebase.js';
+import { type Context, chooseContext } from '../context/context.js';
+import { innerChanges } from '../context/leads.js';
+import type { ChangedFile } from '../diff/changes.js';
+import type { DiffLine, Hunk } from '../diff/hunks.js';
+import type { Chain } from '../models/chain.js';
+import { lineSize } from '../plan/parts.js';
+import { digest } from '../support/hash.js';
+import { sum } from '../support/lists.js';
+import { shorten, squeeze } from '../support/text.js';
+import type { Anchor, Check, Finding } from './finding.js';
+import type { Prompts } from './prompts.js';
+import { readCheck } from './replies.js';
+
+export type Suspect = Anchor & Pick<Finding, 'title' | 'body'>;
+
+const CONTEXT_CHARS = 12_000;
+const HUNK_REACH = 12;
+const LONGEST_LINE = 1000;
+// Ahead of reviews, so that no check is left for the end.
+const PRIORITY = 1;
+const SMALLER_TRIES = 3;
+
+/** Gives a finding a second look, with the code around it. */
+export class Checker {
+  constructor(
+    private readonly chain: Chain,
+    private readonly codebase: Codebase,
+    private readonly prompts: Prompts,
+    private readonly files: readonly ChangedFile[],
+    private readonly maxChunkChars: number,
+  ) {}
+
+  /** A hash of the function around the anchor, of what its lines use and of what calls it. Moving any of it changes nothing. */
+  async evidence(anchor: Anchor): Promise<string> {
+    const { excerpts } = await this.#context(anchor, [], [], { usual: CONTEXT_CHARS, direct: true });
+    const texts = excerpts.flatMap(({ lines }) => digest(lines.map(({ text }) => squeeze(text)).filter(Boolean), 10));
+    return digest(texts.sort(), 10);
+  }
+
+  /** `needs` names what the review had asked to see. */
+  async check(suspect: Suspect, needs: readonly string[] = []): Promise<Check> {
+    let room = this.maxChunkChars;
+    for (let tries = 1; ; tries++) {
+      const file = this.files.find(({ path }) => path === suspect.path);
+      const hunks = file ? hunksAround(file, suspect, room / 2) : [];
+      const usual = Math.min(CONTEXT_CHARS, room - sum(hunks.flat(), lineSize));
+      const context = await this.#context(suspect, hunks, needs, { usual });
+      const own = hunks.length ? context : withAnchor(context, suspect);
+      const prompt = this.prompts.check(suspect, file && hunks.length ? [{ file, hunks }] : [], own);
+      const handles = { tooLarge: tries < SMALLER_TRIES };
+      const answer = await this.chain.ask({ prompt, read: readCheck, priority: PRIORITY, handles });
+      if (answer.kind === 'answered') return answer.value;
+      if (answer.kind !== 'too-large')
+        return { result: 'unverified', reason: answer.kind === 'failed' ? answer.reason : answer.kind };
+      room = Math.max(
+        500,
+        Math.min(prompt.user.length / 2, answer.maxChars - prompt.system.length - suspect.body.length - 500),
+      );
+    }
+  }
+
+  /** The anchored lines are looked into as if they had just been written. */
+  #context(
+    anchor: Anchor,
+    hunks: Hunk[],
+    needs: readonly string[],
+    { usual, direct }: { usual: number; direct?: boolean },
+  ): Promise<Context> {
+    const { path, side, startLine } = anchor;
+    const focus = anchor.code.map(
+      (text, index): DiffLine => ({ sign: side === 'LEFT' ? '-' : '+', number: startLine + index, text }),
+    );
+    const file = this.files.find((other) => other.path === path);
+    // Removed lines have no place in the head but among their neighbours.
+    const [neighbours = []] = side === 'LEFT' && file ? hunksAround(file, anchor, CONTEXT_CHARS) : [];
+    const place = side === 'LEFT' ? innerChanges([neighbours]) : [startLine];
+    const subject = { file: { path }, hunks: hunks.length ? hunks : [focus], focus: { lines: focus, places: place } };
+    return chooseContext(this.codebase, [subject], { usual, most: usual, exact: true, direct }, needs);
+  }
+}
+
+function holds({ side, startLine, line }: Anchor, { sign, number }: DiffLine): boolean {
+  return (sign === '-') === (side === 'LEFT') && startLine <= number && number <= line;
+}
+
+function hunksAround(file: ChangedFile, anchor: Anchor, room: number): Hunk[] {
+  const hunk = file.hunks.find((lines) => lines.some((line) => holds(anchor, line))) ?? [];
+  const [first, last] = [
+    hunk.findIndex((line) => holds(anchor, line)),
+    hunk.findLastIndex((line) => holds(anchor, line)),
+  ];
+  const stretch = (reach: number): Hunk =>
+    hunk
+      .slice(Math.max(0, first - reach), last + reach + 1)
+      .map((line) => ({ ...line, text: shorten(line.text, holds(anchor, line) ? room : LONGEST_LINE) }));
+  const fitting = [stretch(HUNK_REACH), stretch(3)].find((lines) => sum(lines, lineSize) <= room) ?? stretch(0);
+  return fitting.length ? [fitting] : [];
+}
+
+/** Lines outside the diff have no hunk to be shown in, so they join their file's context. */
+function withAnchor(context: Context, { path, startLine, code }: Anchor): Context {
+  const others = context.excerpts.filter((excerpt) => excerpt.path !== path);
+  const around = context.excerpts.find((excerpt) => excerpt.path === path)?.lines ?? [];
+  const lines = [
+    ...around,
+    ...code.map((text, index) => ({ number: startLine + index, text: shorten(text, LONGEST_LINE) })),
+  ];
+  return { ...context, excerpts: [{ path, reasons: [], lines }, ...others] };
+}

@@ -1,0 +1,32 @@
+import { unescape as unescapeUrl } from 'node:querystring';
+import { UserError } from '../support/errors.js';
+import type { Redactor } from '../support/redactor.js';
+import { describeIssue } from './problems.js';
+import { type InputName, type Inputs, inputsSchema } from './schema.js';
+import { setEntries, splitKeys } from './values.js';
+
+export type RawInputs = Partial<Record<InputName, string | undefined>>;
+
+/** Validates inputs or flags, and tells `redactor` of every secret in them. */
+export function readInputs(raw: RawInputs, redactor: Redactor): Inputs {
+  for (const key of splitKeys(raw['api-keys'] ?? '')) redactor.add(key);
+  const parsed = inputsSchema.safeParse(setEntries(raw));
+  if (!parsed.success) throw new UserError(parsed.error.issues.map(describeIssue).join(' '));
+  for (const secret of secretsIn(parsed.data)) redactor.add(secret);
+  return parsed.data;
+}
+
+function secretsIn(inputs: Inputs): string[] {
+  const ofEndpoints = [inputs, ...(inputs.fallbacks ?? [])].flatMap((endpoint) => {
+    const headers = Object.values(endpoint.headers ?? {}).flatMap((value) => [
+      value,
+      value.replace(/^(Bearer|Basic) /i, ''),
+    ]);
+    const query = endpoint['base-url'] ? [...new URL(endpoint['base-url'].baseUrl).searchParams] : [];
+    const inQuery = query.filter(([name]) => name !== 'api-version').map(([, value]) => value);
+    return [...(endpoint['api-keys'] ?? []), ...headers, ...inQuery];
+  });
+  const store = inputs['pool-url'] ?? '';
+  const password = store && new URL(store).password;
+  return [...ofEndpoints, inputs['github-token'] ?? '', password && store, password, unescapeUrl(password)];
+}

@@ -1,0 +1,32 @@
+export function sum<T>(items: Iterable<T>, value: (item: T) => number): number {
+  let total = 0;
+  for (const item of items) total += value(item);
+  return total;
+}
+
+/** The first item with the lowest score. */
+export function least<T>(items: Iterable<T>, score: (item: T) => number): T | undefined {
+  let best: { item: T; score: number } | undefined;
+  for (const item of items) {
+    const value = score(item);
+    if (!best || value < best.score) best = { item, score: value };
+  }
+  return best?.item;
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) cached(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+/** The value under `key`, made and stored on first use. */
+export function cached<K, V>(store: Map<K, V>, key: K, make: () => NoInfer<V>): V {
+  if (!store.has(key)) store.set(key, make());
+  return store.get(key) as V;
+}
+
+/** The value below which `share` of the values lie; 0 when there are none. */
+export function quantile(values: readonly number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.max(0, Math.ceil(values.length * share) - 1)] ?? 0;
+}

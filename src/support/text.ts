@@ -1,0 +1,45 @@
+const CONTROLS = /[^\P{Cc}\t\n]|[\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Spells out the characters that move a cursor, end a line unseen or reorder text. */
+export function visible(text: string): string {
+  return text.replace(CONTROLS, (char) => {
+    const code = char.charCodeAt(0);
+    return code < 32 ? String.fromCharCode(0x2400 + code) : `<U+${code.toString(16).toUpperCase().padStart(4, '0')}>`;
+  });
+}
+
+export function oneLine(text: string): string {
+  return visible(text.replace(/\s+/g, ' ').trim());
+}
+
+/** A path that stays on one line: as it is, or as a JSON string when it holds odd characters. */
+export function displayPath(path: string): string {
+  return /[\p{Cc}\u2028\u2029]|^\s|\s$/u.test(path) ? visible(JSON.stringify(path)) : visible(path);
+}
+
+export function shorten(text: string, most: number): string {
+  return text.length <= most ? text : `${text.slice(0, Math.max(0, most - 1)).replace(/\p{Cs}$/u, '')}…`;
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+/** Code with its spacing evened out, for comparing. */
+export function squeeze(code: string): string {
+  return code.replace(/\s+/g, ' ').trim();
+}
+
+/** The width of a line's indentation, or Infinity for a blank line. */
+export function indentOf(line: string): number {
+  const width = line.search(/\S/);
+  return width < 0 ? Number.POSITIVE_INFINITY : width;
+}
+
+/** The share of their words that two texts have in common, from 0 to 1. */
+export function similarity(a: string, b: string): number {
+  const words = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}_]+/gu));
+  const [left, right] = [words(a), words(b)];
+  const shared = [...left].filter((word) => right.has(word)).length;
+  return shared / Math.max(1, left.size + right.size - shared);
+}
