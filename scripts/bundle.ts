@@ -1,6 +1,7 @@
 // Builds dist/: the bundle, its two launchers, tree-sitter with its grammars, and the licences of all of it.
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { transformSync } from 'esbuild';
 import { GRAMMARS } from '../src/context/syntax.js';
 
 const run = (tool: string, ...args: string[]): void =>
@@ -21,6 +22,17 @@ run(
   '--no-cache',
   '--quiet',
 );
+
+// Compiling is most of the start-up time, and ncc would minify only the entry file.
+for (const name of readdirSync('dist').filter((file) => file.endsWith('.js'))) {
+  const { code } = transformSync(readFileSync(`dist/${name}`, 'utf8'), {
+    minifyWhitespace: true,
+    minifySyntax: true,
+    legalComments: 'none',
+    lineLimit: 500,
+  });
+  writeFileSync(`dist/${name}`, code);
+}
 
 for (const program of ['action', 'cli']) {
   const source = `#!/usr/bin/env node\nimport { launch } from './index.js';\n\nawait launch('${program}');\n`;

@@ -4,7 +4,7 @@ import { LIMITS } from '../support/limits.js';
 import { cached, sum } from '../support/lists.js';
 import { NameIndex } from './name-index.js';
 import { definedName, isComment } from './names.js';
-import { type Definition, outline, plainOutline } from './outline.js';
+import { type Definition, enclosing, outline, plainOutline } from './outline.js';
 
 /** Where a name appears at the head. */
 export interface Spread {
@@ -21,8 +21,21 @@ export interface Outlined {
 
 // A name in more files than this is too common to lead anywhere.
 const MOST_FILES = 300;
+const SHORT_FUNCTION_LINES = 60;
 
-/** The head commit's code in the languages that the change touches, searchable by name. */
+/** The code in the languages that the change touches. Where that is too much, the nearest files are taken. */
+export function loadSearched(sources: Sources, changed: readonly string[]): Promise<Map<string, Buffer>> {
+  const families = new Set(changed.flatMap((path) => familyOf(path) ?? []));
+  const near = new Set(changed.flatMap((path) => [path, ...foldersOf(path)]));
+  const paths = [...sources.tree.keys()]
+    .filter((path) => families.has(familyOf(path) ?? ''))
+    .map((path) => ({ path, steps: [...foldersOf(path), path].filter((step) => !near.has(step)).length }))
+    .sort((a, b) => a.steps - b.steps)
+    .map(({ path }) => path);
+  return sources.load(paths, LIMITS.searchedFileBytes, LIMITS.searchedBytes);
+}
+
+/** The head commit's code, searchable by name. */
 export class Codebase {
   readonly #definers = new Map<string, string[]>();
   readonly #outlines = {
@@ -30,30 +43,18 @@ export class Codebase {
     plain: new Map<string, Promise<Definition[]>>(),
   };
   readonly #tests = new Map<string, boolean>();
+  readonly #index: NameIndex;
 
-  private constructor(
+  constructor(
     readonly sources: Sources,
-    private readonly index: NameIndex,
-  ) {}
-
-  /** In a repository too large to search whole, the files nearest to the change are searched. */
-  static async open(sources: Sources, changed: readonly string[]): Promise<Codebase> {
-    const families = new Set(changed.flatMap((path) => familyOf(path) ?? []));
-    const near = new Set(changed.flatMap((path) => [path, ...foldersOf(path)]));
-    const paths = [...sources.tree.keys()]
-      .filter((path) => families.has(familyOf(path) ?? ''))
-      .map((path) => ({ path, steps: [...foldersOf(path), path].filter((step) => !near.has(step)).length }))
-      .sort((a, b) => a.steps - b.steps)
-      .map(({ path }) => path);
-    return new Codebase(
-      sources,
-      new NameIndex(await sources.load(paths, LIMITS.searchedFileBytes, LIMITS.searchedBytes)),
-    );
+    searched: ReadonlyMap<string, Buffer>,
+  ) {
+    this.#index = new NameIndex(searched);
   }
 
   /** Undefined for a name that is too common. */
   spread(name: string): Spread | undefined {
-    const postings = this.index.postings(name, MOST_FILES + 1);
+    const postings = this.#index.postings(name, MOST_FILES + 1);
     if (postings.length > MOST_FILES) return undefined;
     return {
       paths: postings.map(({ path }) => path),
@@ -69,15 +70,25 @@ export class Codebase {
   /** The files that seem to define a name. */
   definers(name: string): string[] {
     const defines = (path: string): boolean =>
-      this.index.linesWith(path, name, 12).some((line) => definedName(line) === name);
+      this.#index.linesWith(path, name, 12).some((line) => definedName(line) === name);
     return cached(this.#definers, name, () => this.spread(name)?.paths.filter(defines) ?? []);
   }
 
   /** Whether any line of code that holds the name passes `test`. */
   mentions(name: string, test: (line: string) => boolean): boolean {
     const holds = (path: string): boolean =>
-      this.index.linesWith(path, name, 12).some((line) => !isComment(line) && test(line));
+      this.#index.linesWith(path, name, 12).some((line) => !isComment(line) && test(line));
     return this.spread(name)?.paths.some(holds) ?? false;
+  }
+
+  /** Parses the file only when its layout leaves a doubt about what encloses these lines. */
+  async outlinedAround(path: string, places: readonly number[]): Promise<Outlined | undefined> {
+    const plain = await this.outlined(path, false);
+    const isPlain = (place: number): boolean => {
+      const { kind, start = 0, end = 0 } = enclosing(plain?.definitions ?? [], place) ?? {};
+      return kind === 'function' && end - start < SHORT_FUNCTION_LINES && plain?.lines[end - 1] === '}';
+    };
+    return places.every(isPlain) ? plain : this.outlined(path, true);
   }
 
   /** `exact` parses the file, which takes some ten times as long as going by its indentation. */

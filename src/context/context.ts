@@ -61,7 +61,7 @@ export async function chooseContext(
     if (!familyOf(path) && !focus) continue;
     leads.readHunks(path, focus ? [focus.lines] : hunks);
     const places = focus?.places ?? innerChanges(hunks);
-    const outlined = places.length ? await codebase.outlined(path, true) : undefined;
+    const outlined = places.length ? await codebase.outlinedAround(path, places) : undefined;
     if (!outlined) continue;
     for (const [definition, held] of enclosingAll(outlined, places)) {
       if (definition) leads.readEnclosing(path, outlined, definition);

@@ -32,8 +32,10 @@ const EXTENT = {
   hits: 4,
   comment: 8,
 };
-const MOST_MENTIONS = 24;
+const MOST_MENTIONS = 30;
 const MOST_DEFINERS = 12;
+// For a file that promises less, its indentation is guide enough.
+const WORTH_PARSING = 1.5;
 
 /** What one hit is worth, before nearness. */
 interface Worth {
@@ -55,7 +57,7 @@ export async function findPassages(codebase: Codebase, search: Search): Promise<
     if (!spread || spread.count <= lead.shown) continue;
     const definers = lead.definition ? codebase.definers(name) : [];
     const elsewhere = Math.max(1, spread.countInSource - lead.shown);
-    const mentioned = spread.count - lead.shown <= 4 * MOST_MENTIONS && elsewhere <= MOST_MENTIONS ? lead.mentioned : 0;
+    const mentioned = spread.count <= 4 * MOST_MENTIONS && spread.countInSource <= MOST_MENTIONS ? lead.mentioned : 0;
     const worth = {
       definition: definers.length > MOST_DEFINERS ? 0 : lead.definition / Math.max(1, definers.length) ** 0.6,
       use: Math.max(lead.uses / elsewhere ** 0.35, mentioned / elsewhere ** 0.5),
@@ -72,8 +74,8 @@ export async function findPassages(codebase: Codebase, search: Search): Promise<
     .sort((a, b) => b[1] - a[1])
     .slice(0, search.mostFiles);
   const passages: Passage[] = [];
-  for (const [path] of best) {
-    const file = await codebase.outlined(path, search.exact);
+  for (const [path, value] of best) {
+    const file = await codebase.outlined(path, search.exact && value >= WORTH_PARSING);
     if (file) passages.push(...passagesIn(path, file, worths, search, (from) => nearness(codebase, from, path)));
   }
   return passages;

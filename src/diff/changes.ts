@@ -8,7 +8,7 @@ import { createFilter, type Filter } from './filter.js';
 import { type Hunk, readHunks } from './hunks.js';
 import { type Leak, scrubHunks } from './leaks.js';
 import { type ChangeRecord, parseRecords, SUBMODULE } from './records.js';
-import type { Range } from './repository.js';
+import type { Range, Repository } from './repository.js';
 
 export interface ChangedFile extends ChangeRecord {
   /** With credentials hidden. Empty for a file that is left out. */
@@ -26,26 +26,14 @@ export interface Changes {
   filter: Filter;
 }
 
-/** Takes the three-dot diff, and decides for each file whether it is reviewed. */
-export async function readChanges(range: Range, rules: Pick<Rules, 'exclude' | 'include'>): Promise<Changes> {
-  const { repository } = range;
-  const records = parseRecords(
-    await repository.git([
-      'diff-tree',
-      '-r',
-      '--raw',
-      '-z',
-      '-M',
-      '-l3000',
-      '--ignore-submodules=none',
-      range.mergeBase,
-      range.head,
-    ]),
-  );
+const RAW_DIFF = 'diff-tree -r --raw -z -M -l3000 --ignore-submodules=none'.split(' ');
+
+/** The files of the three-dot diff, as yet without their hunks. */
+export async function listChanges(range: Range, rules: Pick<Rules, 'exclude' | 'include'>): Promise<Changes> {
+  const records = parseRecords(await range.repository.git([...RAW_DIFF, range.mergeBase, range.head]));
   if (records.length > LIMITS.changedFiles) {
-    throw new UserError(
-      `The change has ${count(records.length, 'file')}, and the limit is ${count(LIMITS.changedFiles, 'file')}. Split it.`,
-    );
+    const limit = count(LIMITS.changedFiles, 'file');
+    throw new UserError(`The change has ${count(records.length, 'file')}, and the limit is ${limit}. Split it.`);
   }
   const paths = records.flatMap((record) => [record.path, record.previousPath ?? record.path]);
   const filter = createFilter(rules, await generatedPaths(range, paths));
@@ -53,9 +41,15 @@ export async function readChanges(range: Range, rules: Pick<Rules, 'exclude' | '
     // All of a file is new when it changes kind, such as to a link, or moves out of a place that is never reviewed.
     const otherKind = record.after && record.before?.mode.slice(0, 3) !== record.after.mode.slice(0, 3);
     const unseen = record.previousPath !== undefined && filter(record.previousPath);
-    return { ...record, before: otherKind || unseen ? undefined : record.before, hunks: [], leaks: [] };
+    const change = { ...record, before: otherKind || unseen ? undefined : record.before };
+    const reason = filter(record.path) ?? nothingToRead(change);
+    return { ...change, hunks: [], leaks: [], leftOut: reason ? { status: 'skipped', reason } : undefined };
   });
+  return { files, filter };
+}
 
+/** Gives each listed file its hunks, or the reason why it has none. */
+export async function readContents(repository: Repository, files: readonly ChangedFile[]): Promise<void> {
   const remaining = (): ChangedFile[] => files.filter((file) => !file.leftOut);
   const leaveOut = (
     status: 'skipped' | 'failed',
@@ -67,7 +61,6 @@ export async function readChanges(range: Range, rules: Pick<Rules, 'exclude' | '
     }
   };
 
-  leaveOut('skipped', (file) => filter(file.path) ?? nothingToRead(file));
   const sizes = await repository.sizes(
     remaining().flatMap((file) => [file.before?.id ?? [], file.after?.id ?? []].flat()),
   );
@@ -92,7 +85,6 @@ export async function readChanges(range: Range, rules: Pick<Rules, 'exclude' | '
     file.leaks = await scrubHunks(repository, file, file.hunks);
   }
   leaveOut('skipped', (file) => !file.hunks.length && 'empty');
-  return { files, filter };
 }
 
 function nothingToRead({ before, after, previousPath }: ChangeRecord): string | undefined {

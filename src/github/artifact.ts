@@ -11,9 +11,11 @@ import { shorten } from '../support/text.js';
 // The client itself would go on retrying for minutes.
 const UPLOAD_MS = 45_000;
 
-/** The client is large, so callers load it while they wait for the model. */
-export function loadUploader(): Promise<typeof import('@actions/artifact')> {
-  return import('@actions/artifact');
+const loadUploader = (): Promise<typeof import('@actions/artifact')> => import('@actions/artifact');
+
+/** The client is large, so it is loaded while the run waits for something else. The upload reports any failure. */
+export function preloadUploader(afterMs: number): void {
+  setTimeout(() => loadUploader().catch(() => {}), afterMs).unref();
 }
 
 /** Writes the report's files to a folder that outlives the step, and returns it. */

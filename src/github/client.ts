@@ -1,7 +1,7 @@
 import { Octokit } from '@octokit/rest';
 import pLimit from 'p-limit';
 import { fetch } from 'undici';
-import { z } from 'zod';
+import * as z from 'zod';
 import { backoffMs, type Clock, sleep } from '../support/clock.js';
 import { messageOf } from '../support/errors.js';
 import type { Log } from '../support/log.js';

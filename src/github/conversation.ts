@@ -1,5 +1,5 @@
 // Reads what the pull request holds. GraphQL alone tells who edited a comment and who resolved a thread.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Dismissal, History, Thread } from '../history/history.js';
 import type { Client } from './client.js';
 import { isSummary, readFinding, readState } from './markers.js';

@@ -1,5 +1,5 @@
 import { readRules } from '../diff/base-rules.js';
-import { readChanges } from '../diff/changes.js';
+import { listChanges } from '../diff/changes.js';
 import type { Range } from '../diff/repository.js';
 import type { FileReport } from '../report/accounts.js';
 import type { Outcome } from '../report/report.js';
@@ -14,7 +14,7 @@ export const NO_SECRETS = {
 export async function keylessOutcome(range: Range, inputs: Inputs, reason: string): Promise<Outcome> {
   const rules = await readRules(range, inputs);
   const unreviewed = rules.failOn === 'none' ? 'skipped' : 'failed';
-  const files = (await readChanges(range, rules)).files.map(
+  const files = (await listChanges(range, rules)).files.map(
     ({ path, leftOut }): FileReport => ({
       path,
       ...(leftOut?.status === 'skipped' ? leftOut : { status: unreviewed, reason }),

@@ -7,10 +7,14 @@ import { type Conversation, readConversation } from './conversation.js';
 import { fitSummary, writeSummary } from './summary.js';
 import { type Desk, postFindings, updateThreads } from './threads.js';
 
+/** Findings that are `undelivered` become annotations. */
+type Delivery = 'posted' | 'undelivered' | 'superseded';
+
+type RunOrigin = Omit<Origin, 'earlierRuns'> & { run: string };
+
 export interface Publication {
   report: Report;
-  /** Whether the findings are on the pull request. If they should be and are not, they become annotations. */
-  delivery?: 'posted' | 'undelivered' | 'superseded';
+  delivery?: Delivery | Promise<Delivery>;
   /** Set when the run must fail, because it cannot know which findings are open. */
   failure?: string;
 }
@@ -42,54 +46,57 @@ export class Publisher {
   };
 
   /** `outdated` says that the pull request had moved on before this run began. */
-  async publish(outcome: Outcome, origin: Omit<Origin, 'earlierRuns'>, outdated: boolean): Promise<Publication> {
+  async publish(outcome: Outcome, origin: RunOrigin, outdated: boolean): Promise<Publication> {
     const desk = { ...this.desk, head: outcome.head };
-    const { log, redactor } = desk;
-    const kept = outcome.files.some(({ status }) => status === 'unchanged')
-      ? (this.#latest ?? this.#first)?.state?.earlierRuns
-      : undefined;
-    const earlierRuns = kept?.filter((url) => url.startsWith(origin.run?.replace(/runs\/.*/, '') ?? '')) ?? [];
+    const earlierRuns = this.#earlierRuns(outcome, origin);
     const report = (posted: boolean): Report =>
-      redactor.redactAll(buildReport(outcome, { ...origin, earlierRuns }, posted));
+      desk.redactor.redactAll(buildReport(outcome, { ...origin, earlierRuns }, posted));
+    const ended = (delivery: Delivery): Publication => ({ report: report(delivery === 'posted'), delivery });
     let conversation = this.#latest;
     if (!conversation) {
       const failure = `The pull request's comments cannot be read (${this.#unreadable}), so nothing was posted. Run again, or check that github-token has "pull-requests: write".`;
-      return { report: report(false), delivery: 'undelivered', failure };
+      return { ...ended('undelivered'), failure };
     }
-    if (this.#isSuperseded(conversation, outcome.head, outdated))
-      return { report: report(false), delivery: 'superseded' };
+    if (this.#isSuperseded(conversation, outcome.head, outdated)) return ended('superseded');
 
-    const { entries, unposted } = outcome.ledger;
     try {
       const start = performance.now();
-      await postFindings(desk, entries, outcome.rules.maxComments);
-      await updateThreads(desk, entries, conversation.threads);
+      await postFindings(desk, outcome.ledger.entries, outcome.rules.maxComments);
+      await updateThreads(desk, outcome.ledger.entries, conversation.threads);
       if (performance.now() - start > RECHECK_AFTER_MS) conversation = await readConversation(desk);
-      if (this.#isSuperseded(conversation, outcome.head, outdated))
-        return { report: report(true), delivery: 'superseded' };
-      const runs = [
-        ...earlierRuns,
-        ...(origin.run && unposted.some(({ discardedFor }) => !discardedFor) ? [origin.run] : []),
-      ];
-      const findings = redactor.redactAll(entries.map(({ tracked }) => tracked));
-      const state: State = {
-        version: 1,
-        head: outcome.head,
-        ...outcome.progress,
-        findings,
-        earlierRuns: [...new Set(runs)].slice(-KEPT_RUNS),
-      };
-      const posted = report(true);
-      await writeSummary(desk, fitSummary(posted, state), conversation.summaryId);
-      return { report: posted, delivery: 'posted' };
     } catch (error) {
-      if (!(error instanceof GitHubError)) throw error;
-      const remedy = error.forbidden ? 'Give the job "pull-requests: write", or set "comment: false".' : 'Run again.';
-      log.warn(
-        `The pull request could not be written to (${error.message}), so the findings are in annotations and the job summary. ${remedy}`,
-      );
-      return { report: report(false), delivery: 'undelivered' };
+      return ended(this.#refused(error));
     }
+    if (this.#isSuperseded(conversation, outcome.head, outdated)) return ended('superseded');
+
+    const posted = report(true);
+    const body = fitSummary(posted, desk.redactor.redactAll(stateOf(outcome, earlierRuns, origin.run)));
+    const delivery = writeSummary(desk, body, conversation.summaryId).then(
+      (): Delivery => 'posted',
+      (error) => this.#refused(error),
+    );
+    // The report is final, and can be uploaded meanwhile, unless a finding has no other place than the summary.
+    return posted.findings.some(({ placement }) => placement === 'summary')
+      ? ended(await delivery)
+      : { report: posted, delivery };
+  }
+
+  #earlierRuns({ files }: Outcome, { run }: RunOrigin): string[] {
+    const stored = files.some(({ status }) => status === 'unchanged')
+      ? (this.#latest ?? this.#first)?.state?.earlierRuns
+      : [];
+    return stored?.filter((url) => url.startsWith(run.replace(/runs\/\d+$/, ''))) ?? [];
+  }
+
+  #refused(error: unknown): Delivery {
+    const remedy =
+      error instanceof GitHubError && error.forbidden
+        ? 'Give the job "pull-requests: write", or set "comment: false".'
+        : 'Run again.';
+    this.desk.log.warn(
+      `The pull request could not be written to (${messageOf(error)}), so the findings are in annotations and the job summary. ${remedy}`,
+    );
+    return 'undelivered';
   }
 
   /** A slow run must not overwrite the summary of a newer commit. */
@@ -109,4 +116,11 @@ export class Publisher {
       return NO_HISTORY;
     }
   }
+}
+
+function stateOf({ head, progress, ledger }: Outcome, earlierRuns: string[], run: string): State {
+  const holdsUnposted = ledger.unposted.some(({ discardedFor }) => !discardedFor);
+  const runs = new Set([...earlierRuns, ...(holdsUnposted ? [run] : [])]);
+  const findings = ledger.entries.map(({ tracked }) => tracked);
+  return { version: 1, head, ...progress, findings, earlierRuns: [...runs].slice(-KEPT_RUNS) };
 }

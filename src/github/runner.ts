@@ -1,7 +1,7 @@
 // What the Actions runner gives the step, and how the step speaks to it.
 import { readFileSync } from 'node:fs';
 import * as core from '@actions/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Status } from '../report/accounts.js';
 import { markdownReport } from '../report/markdown.js';
 import type { Report } from '../report/report.js';

@@ -9,7 +9,7 @@ import type { Inputs } from '../settings/schema.js';
 import { UserError } from '../support/errors.js';
 import type { Runtime } from '../support/runtime.js';
 import { shorten } from '../support/text.js';
-import { loadUploader, uploadReport, writeReport } from './artifact.js';
+import { preloadUploader, uploadReport, writeReport } from './artifact.js';
 import { Client } from './client.js';
 import { keylessOutcome, NO_SECRETS } from './keyless.js';
 import { type Publication, Publisher } from './publisher.js';
@@ -26,6 +26,9 @@ export interface Setting {
   scratch: string;
   cancelled: AbortSignal;
 }
+
+// Loading blocks the process, so requests are first given time to leave, and a quick model time to answer.
+const PRELOAD_AFTER_MS = { model: 150, history: 3 };
 
 export class Step {
   readonly #client: Client;
@@ -97,7 +100,7 @@ export class Step {
       about,
       readHistory,
       onProgress: runner.progress(),
-      onIdle: () => void loadUploader().catch(() => {}),
+      onIdle: (on: 'model' | 'history') => preloadUploader(PRELOAD_AFTER_MS[on]),
     };
     const outcome = noSecrets ? await keylessOutcome(range, inputs, noSecrets) : await runPipeline(job, runtime);
 
@@ -115,17 +118,17 @@ export class Step {
 
   async #deliver({ rules }: Outcome, { report, delivery, failure: unknownHistory }: Publication): Promise<void> {
     const { runner, env, inputs, runtime } = this.setting;
-    if (delivery === 'undelivered') runner.annotate(report);
-    if (delivery === 'superseded')
-      runner.notice('A newer commit has been reviewed meanwhile, so this run leaves the summary alone.');
     const folder = await writeReport(report, env.RUNNER_TEMP);
     const failure = unknownHistory ?? failureOf(report, rules.failOn, inputs['fail-on-incomplete']);
     runner.setOutputs(report.status, report.counts, join(folder, 'report.json'));
-    await Promise.all([
+    const [delivered] = await Promise.all([
+      delivery,
       runner.writeSummary(report),
       uploadReport(folder, inputs.name, inputs['retention-days'], runtime),
       this.#setStatus(failure ? 'failure' : 'success', headline(report)),
     ]);
+    if (delivered === 'undelivered') runner.annotate(report);
+    if (delivered === 'superseded') runner.notice('A newer commit has been reviewed, so the summary is left alone.');
     runner.info(`${headline(report)}. ${tally(report)}.`);
     if (failure) runner.fail(failure);
     else if (report.status === 'partial' || report.status === 'unavailable')

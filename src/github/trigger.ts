@@ -1,5 +1,5 @@
 // What started this run, and which pull request it is about.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Dismissal } from '../history/history.js';
 import { UserError } from '../support/errors.js';
 

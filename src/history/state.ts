@@ -1,6 +1,6 @@
 // What one run leaves for the next, and how it is packed into a comment. Released formats must stay readable.
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { z } from 'zod';
+import * as z from 'zod';
 import { SEVERITIES } from '../support/severity.js';
 
 const MOST_UNPACKED_BYTES = 4 * 1024 * 1024;

@@ -68,7 +68,7 @@ export class RedisStore implements Store {
   }
 
   async #connect(url: string): Promise<Redis> {
-    const { Redis } = await import('ioredis');
+    const { Redis } = await import('./redis-client.js');
     const open = async (): Promise<Redis> => {
       const client = new Redis(
         url.replace(/^\w+/, (scheme) => scheme.toLowerCase()),

@@ -19,7 +19,7 @@ export interface DispatchTools extends Runtime {
   intake: Intake;
   coverage: Coverage;
   maxChunkChars: number;
-  onIdle?(): void;
+  onIdle?(on: 'model'): void;
 }
 
 const PRIORITY = { followUp: 1, review: 2 };
@@ -51,7 +51,7 @@ export class Dispatcher {
     while ((this.#queue.size > 0 || this.#tasks.size > 0) && !this.#crash) {
       if (this.#queue.size > 0) await this.#dispatch();
       else {
-        this.tools.onIdle?.();
+        this.tools.onIdle?.('model');
         await new Promise<void>((wake) => {
           this.#wake = wake;
         });

@@ -24,7 +24,7 @@ export function isPostable(finding: Finding, minSeverity: Severity): boolean {
 export function foldDuplicates(findings: readonly Finding[], minSeverity: Severity): Finding[] {
   const rank = (finding: Finding): number => (isPostable(finding, minSeverity) ? 0 : finding.discardedFor ? 2 : 1);
   const ranked = findings.toSorted(
-    (a, b) => rank(a) - rank(b) || mostSevereFirst(a, b) || a.title.localeCompare(b.title),
+    (a, b) => rank(a) - rank(b) || mostSevereFirst(a, b) || Number(a.title > b.title) - Number(a.title < b.title),
   );
   return [...groupBy(ranked, ({ path }) => path).values()].flatMap((inFile) => {
     const kept: Finding[] = [];

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../support/limits.js';
 import type { Severity } from '../support/severity.js';
 import { oneLine, shorten, visible } from '../support/text.js';

@@ -33,7 +33,8 @@ export interface Task extends Runtime {
   chain: Chain;
   maxChunkChars: number;
   onProgress?: Progress;
-  onIdle?(): void;
+  /** Called when there is nothing to do but wait. */
+  onIdle?(on: 'model' | 'history'): void;
 }
 
 export interface Review {
@@ -50,7 +51,7 @@ export async function review(task: Task): Promise<Review> {
   if (!pending.length && !doubts.length) return { coverage, findings: [], rechecks };
 
   const { files, sources } = survey;
-  const codebase = await survey.codebase();
+  const codebase = survey.codebase();
   const prompts = new Prompts(survey.houseRules, files, task.about);
   const checker = new Checker(chain, codebase, prompts, files, maxChunkChars);
   const intake = new Intake({ anchors: new Anchors(files, sources, redactor), checker, sources, redactor, rules });

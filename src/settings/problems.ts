@@ -1,5 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { shorten } from '../support/text.js';
 import { configSchema, INPUT_NAMES, NESTED_NAMES } from './schema.js';
 

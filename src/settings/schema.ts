@@ -1,5 +1,5 @@
 // The one schema behind action inputs, CLI flags and the config file.
-import { z } from 'zod';
+import * as z from 'zod';
 import { SEVERITIES } from '../support/severity.js';
 import { APIS, readAddress } from './address.js';
 import {

@@ -1,6 +1,6 @@
 // How single values are read, whether they come as text (inputs, flags) or as YAML (the config file).
 import { parse } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const SEPARATOR = /[,，、;；\r\n]/;
 // A comma inside braces belongs to a glob such as *.{js,ts}.

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { RawInputs } from '../settings/inputs.js';
 import { describeIssue, didYouMean } from '../settings/problems.js';
 import { githubFields, INPUT_NAMES, type InputName, inputsSchema, RULE_DEFAULTS } from '../settings/schema.js';

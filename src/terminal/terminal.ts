@@ -3,7 +3,7 @@ import type { Inputs } from '../settings/schema.js';
 import { type Log, logLine } from '../support/log.js';
 import { Redactor } from '../support/redactor.js';
 import type { Runtime } from '../support/runtime.js';
-import { count } from '../support/text.js';
+import { count, grouped } from '../support/text.js';
 import type { Flags } from './arguments.js';
 
 /** What a command is given. */
@@ -37,7 +37,7 @@ export class Terminal implements Log {
   /** Prints rows in columns. Numbers are set flush right. */
   table(rows: (string | number)[][]): void {
     const cells = rows.map((row) =>
-      row.map((cell) => (typeof cell === 'number' ? cell.toLocaleString('en-US') : logLine(this.redactor, cell))),
+      row.map((cell) => (typeof cell === 'number' ? grouped(cell) : logLine(this.redactor, cell))),
     );
     const widths =
       cells[0]?.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0)) ?? [];

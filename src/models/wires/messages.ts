@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { loose, type Reply, text, tokens, type Wire } from './wire.js';
 
 const usage = loose(

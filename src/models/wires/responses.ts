@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { bearer, loose, type Reply, text, tokens, type Wire } from './wire.js';
 
 const item = z.object({ type: text, phase: text, content: loose(z.array(z.object({ type: text, text }))) });

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export interface Prompt {
   /** The same for every request of its kind, and sent first, so that providers can cache it. */
