@@ -1,10 +1,10 @@
-import { familyOf, foldersOf, isTest } from '../diff/paths.js';
+import { familyOf, foldersOf, isTest, stemOf } from '../diff/paths.js';
 import type { Sources } from '../diff/sources.js';
 import { LIMITS } from '../support/limits.js';
 import { cached, sum } from '../support/lists.js';
 import { NameIndex } from './name-index.js';
-import { definedName, isComment } from './names.js';
-import { type Definition, enclosing, outline, plainOutline } from './outline.js';
+import { definedName, isComment, isImport } from './names.js';
+import { type Definition, enclosing, parsedOutline, plainOutline } from './outline.js';
 
 /** Where a name appears at the head. */
 export interface Spread {
@@ -21,6 +21,7 @@ export interface Outlined {
 
 // A name in more files than this is too common to lead anywhere.
 const MOST_FILES = 300;
+const SAMPLE_LINES = 12;
 const SHORT_FUNCTION_LINES = 60;
 
 /** The code in the languages that the change touches. Where that is too much, the nearest files are taken. */
@@ -38,10 +39,10 @@ export function loadSearched(sources: Sources, changed: readonly string[]): Prom
 /** The head commit's code, searchable by name. */
 export class Codebase {
   readonly #definers = new Map<string, string[]>();
-  readonly #outlines = {
-    exact: new Map<string, Promise<Definition[]>>(),
-    plain: new Map<string, Promise<Definition[]>>(),
-  };
+  readonly #plainOutlines = new Map<string, Definition[]>();
+  readonly #parsedOutlines = new Map<string, Promise<Definition[] | undefined>>();
+  readonly #imported = new Map<string, Set<string>>();
+  readonly #modules = new Map<string, string[]>();
   readonly #tests = new Map<string, boolean>();
   readonly #index: NameIndex;
 
@@ -70,32 +71,56 @@ export class Codebase {
   /** The files that seem to define a name. */
   definers(name: string): string[] {
     const defines = (path: string): boolean =>
-      this.#index.linesWith(path, name, 12).some((line) => definedName(line) === name);
+      this.#index.linesWith(path, name, SAMPLE_LINES).some((line) => definedName(line) === name);
     return cached(this.#definers, name, () => this.spread(name)?.paths.filter(defines) ?? []);
+  }
+
+  /** The first few lines of a file's code that hold a name. They may hold credentials, and must not be sent. */
+  codeLinesWith(path: string, name: string): string[] {
+    return this.#index.linesWith(path, name, 2 * SAMPLE_LINES).filter((line) => !isComment(line));
+  }
+
+  /** Whether one file's imports seem to name the other, or its folder. */
+  imports(from: string, path: string): boolean {
+    const named = cached(
+      this.#imported,
+      from,
+      () =>
+        new Set(
+          this.#index
+            .start(from)
+            .split('\n')
+            .filter(isImport)
+            .join()
+            .match(/[\w-]+/g),
+        ),
+    );
+    return cached(this.#modules, path, () => [stemOf(path), path.split('/').at(-2) ?? '']).some(
+      (module) => module !== 'src' && named.has(module),
+    );
   }
 
   /** Whether any line of code that holds the name passes `test`. */
   mentions(name: string, test: (line: string) => boolean): boolean {
-    const holds = (path: string): boolean =>
-      this.#index.linesWith(path, name, 12).some((line) => !isComment(line) && test(line));
+    const holds = (path: string): boolean => this.codeLinesWith(path, name).some(test);
     return this.spread(name)?.paths.some(holds) ?? false;
   }
 
-  /** Parses the file only when its layout leaves a doubt about what encloses these lines. */
-  async outlinedAround(path: string, places: readonly number[]): Promise<Outlined | undefined> {
-    const plain = await this.outlined(path, false);
-    const isPlain = (place: number): boolean => {
-      const { kind, start = 0, end = 0 } = enclosing(plain?.definitions ?? [], place) ?? {};
-      return kind === 'function' && end - start < SHORT_FUNCTION_LINES && plain?.lines[end - 1] === '}';
-    };
-    return places.every(isPlain) ? plain : this.outlined(path, true);
-  }
-
-  /** `exact` parses the file, which takes some ten times as long as going by its indentation. */
-  async outlined(path: string, exact: boolean): Promise<Outlined | undefined> {
+  /**
+   * Goes by a file's indentation, and parses it only when that leaves a doubt about what encloses one of `places`.
+   * Parsing takes some ten times as long.
+   */
+  async outlined(path: string, places: readonly number[]): Promise<Outlined | undefined> {
     const lines = await this.sources.lines(path);
     if (!lines) return undefined;
-    const read = async (): Promise<Definition[]> => (exact ? outline(path, lines) : plainOutline(lines));
-    return { lines, definitions: await cached(this.#outlines[exact ? 'exact' : 'plain'], path, read) };
+    const plain = cached(this.#plainOutlines, path, () => plainOutline(lines));
+    const isPlain = (place: number): boolean => {
+      const { kind, start = 0, end = 0 } = enclosing(plain, place) ?? {};
+      return kind === 'function' && end - start < SHORT_FUNCTION_LINES && lines[end - 1] === '}';
+    };
+    const parsed = places.every(isPlain)
+      ? undefined
+      : await cached(this.#parsedOutlines, path, () => parsedOutline(path, lines));
+    return { lines, definitions: parsed ?? plain };
   }
 }

@@ -1,12 +1,14 @@
 import type { ChangedFile } from '../diff/changes.js';
 import type { Hunk } from '../diff/hunks.js';
-import { familyOf } from '../diff/paths.js';
-import { cached } from '../support/lists.js';
+import { familyOf, isTest } from '../diff/paths.js';
+import { cached, groupBy } from '../support/lists.js';
 import type { Codebase, Outlined } from './codebase.js';
-import { enclosingAll, innerChanges, Leads, WEIGHTS } from './leads.js';
+import { innerChanges, Leads, WEIGHTS } from './leads.js';
 import { readNeeds } from './needs.js';
-import type { Definition } from './outline.js';
-import { commentStart, findPassages, type Passage, range } from './passages.js';
+import { type Definition, enclosing } from './outline.js';
+import { type Candidate, commentStart, type Passage, range, readProspect } from './passages.js';
+import { findProspects } from './prospects.js';
+import { rank } from './ranking.js';
 import { type Excerpt, Selection } from './selection.js';
 
 export interface Subject {
@@ -38,10 +40,11 @@ export const NO_CONTEXT: Context = { excerpts: [], size: 0, missing: [] };
 
 // A longer function is shown only around its changes.
 const ENCLOSING = { whole: 150, reaches: [40, 12], outside: 8 };
-const SCORE = { essential: 2, worthless: 0.2 };
+const ESSENTIAL_SCORE = 1.5;
 // Enclosing functions may take this share of the allowance before other evidence has had its turn.
-const ENCLOSING_FIRST_SHARE = 0.6;
+const ENCLOSING_FIRST_SHARE = 0.65;
 const CHARS_PER_FILE = 700;
+const MOST_FILES = 30;
 
 /** Chooses the code outside the diff that the subjects need: what encloses them, what they use, and what uses them. */
 export async function chooseContext(
@@ -61,40 +64,43 @@ export async function chooseContext(
     if (!familyOf(path) && !focus) continue;
     leads.readHunks(path, focus ? [focus.lines] : hunks);
     const places = focus?.places ?? innerChanges(hunks);
-    const outlined = places.length ? await codebase.outlinedAround(path, places) : undefined;
+    const outlined = places.length ? await codebase.outlined(path, places) : undefined;
     if (!outlined) continue;
-    for (const [definition, held] of enclosingAll(outlined, places)) {
+    for (const [definition, held] of groupBy(places, (place) => enclosing(outlined.definitions, place))) {
       if (definition) leads.readEnclosing(path, outlined, definition);
       surroundings.push(waysToShow(path, outlined, definition, held));
     }
   }
-  if (allowance.direct) for (const lead of leads.byName.values()) lead.mentioned = 0;
+  if (allowance.direct) for (const lead of leads.byName.values()) Object.assign(lead, { mentioned: 0, dropped: 0 });
 
-  const isShown = (path: string, line: number): boolean => shown.get(path)?.has(line) ?? false;
   const asked = await readNeeds(codebase, needs, leads, subjects[0]?.file.path ?? '');
-  const mostFiles = Math.min(30, Math.ceil(allowance.usual / CHARS_PER_FILE) + 4);
-  const found = await findPassages(codebase, { leads: leads.byName, isShown, exact: allowance.exact, mostFiles });
-  const sources = await codebase.sources.linesOf(
-    [...found, ...asked.passages, ...surroundings.flat()].map(({ path }) => path),
+  const prospects = findProspects(codebase, leads.byName).slice(
+    0,
+    Math.min(MOST_FILES, 4 + allowance.usual / CHARS_PER_FILE),
   );
-
-  const selection = new Selection((path) => sources.get(path) ?? [], isShown);
-  const ranked = found
-    .filter(({ score }) => score >= SCORE.worthless)
-    .map((passage) => ({ passage, rank: passage.score / (selection.cost(passage) + 300) ** 0.4 }))
-    .sort((a, b) => b.rank - a.rank)
-    .map(({ passage }) => passage);
+  const sources = await codebase.sources.linesOf(
+    [...prospects, ...asked.passages, ...surroundings.flat()].map(({ path }) => path),
+  );
+  const selection = new Selection(sources, shown);
   const showSurroundings = (limit: number): void => {
     for (const ways of surroundings) ways.some((way) => selection.offer(way, limit));
   };
-  for (const passage of [
-    ...ranked.filter(({ score }) => score >= WEIGHTS.asked / 2).slice(0, needs.length),
-    ...asked.passages,
-  ])
-    selection.offer(passage, allowance.most);
-  showSurroundings(Math.min(allowance.most, selection.size + allowance.most * ENCLOSING_FIRST_SHARE));
-  for (const passage of ranked)
-    selection.offer(passage, passage.score >= SCORE.essential ? allowance.most : allowance.usual);
+  if (!needs.length) showSurroundings(allowance.most * ENCLOSING_FIRST_SHARE);
+
+  const found: Candidate[] = [];
+  for (const prospect of prospects) {
+    found.push(
+      ...(await readProspect(codebase, prospect, (line) => selection.shows(prospect.path, line), allowance.exact)),
+    );
+  }
+  const ranked = rank(found, (passage) => selection.cost(passage));
+  const answers = asked.names.flatMap(
+    (name) => ranked.find(({ passage }) => passage.values.has(`defines ${name}`))?.passage ?? [],
+  );
+  for (const passage of [...answers, ...asked.passages]) selection.offer(passage, allowance.most);
+  if (needs.length) showSurroundings(allowance.most);
+  for (const { passage, score } of ranked)
+    selection.offer(passage, allowance[score >= ESSENTIAL_SCORE ? 'most' : 'usual']);
   showSurroundings(allowance.most);
   return { excerpts: selection.excerpts(), size: selection.size, missing: asked.missing };
 }
@@ -115,5 +121,6 @@ function waysToShow(
     ? ENCLOSING.reaches.map((reach) => [...new Set([...opening, ...near(reach)])])
     : [near(ENCLOSING.outside)];
   if (definition && end - start < ENCLOSING.whole) ways.unshift(range(commentStart(lines, start), end));
-  return ways.map((way) => ({ path, lines: way, score: 0 }));
+  // A test's surroundings seldom decide anything.
+  return ways.slice(isTest(path) ? -1 : 0).map((way) => ({ path, lines: way }));
 }

@@ -1,4 +1,5 @@
 const BUCKET_BITS = 20;
+const START_BYTES = 6000;
 const FIELDS = 4;
 const [HASH, FILE, COUNT, NEXT] = [0, 1, 2, 3];
 
@@ -29,8 +30,9 @@ export class NameIndex {
     for (const [file, content] of [...contents.values()].reverse().entries()) this.#scan(file, content);
   }
 
-  get files(): number {
-    return this.#paths.length;
+  /** The part of a file where its imports stand. */
+  start(path: string): string {
+    return this.contents.get(path)?.toString('latin1', 0, START_BYTES) ?? '';
   }
 
   postings(name: string, most: number): Posting[] {

@@ -28,14 +28,25 @@ const DEFINITIONS = [
   /^(?:[\w:<>]+ +){1,5}[*&]*(?:\w+::)?(\w+)\([^;]*$/,
 ];
 
+// The last form is a line of Go's import block.
+const IMPORT =
+  /^\s*(import|from|(pub )?use|using|package|#include|require\w*) |^\s*(pub )?mod \w+;|\brequire\(|\bfrom ['"]|^\t(\w+ )?"[\w./-]+"$/;
+
 export function isComment(line: string): boolean {
   return /^\s*(\/\/|\/\*|\*( |\/|$)|#(?![[\w])|--)/.test(line);
 }
 
+/** The line above a test that stands among ordinary code. */
+export function isTestMark(line = ''): boolean {
+  return /^\s*(#\[(\w+::)?test|@Test)/.test(line);
+}
+
+export function isCondition(line: string): boolean {
+  return /^\s*(\}? ?(else )?if|elif|case|switch|match|while)\b|[=!]=|(&&|\|\|)\s*$/.test(line);
+}
+
 export function isImport(line: string): boolean {
-  return /^\s*(import|from|use|using|package|#include|require\w*)\b|^\s*(pub )?mod \w+;|\brequire\(|\bfrom ['"]/.test(
-    line,
-  );
+  return IMPORT.test(line);
 }
 
 /** The name that a line starts to define, if it looks as if it does. */
@@ -51,6 +62,24 @@ export function definedName(line: string): string | undefined {
 
 export function namesIn(line: string): string[] {
   return line.length > 10 * LONGEST_LINE ? [] : (line.match(IDENTIFIER) ?? []).filter((name) => !KEYWORDS.has(name));
+}
+
+/** For each `owner.name(` or `Owner::name` in a line, the name and its owner. */
+export function qualifiedNames(line: string): [string, string][] {
+  const found =
+    line.length > LONGEST_LINE ? [] : line.matchAll(/\b(\w{4,})(?:\.|::|->)(?=([A-Z]\w{2,}|\w{3,}(?=\()))/g);
+  return [...found].map(([, owner = '', name = '']) => [name, owner]);
+}
+
+export function withoutStrings(line: string): string {
+  return line.length <= LONGEST_LINE && /["']/.test(line)
+    ? line.replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/g, '""')
+    : line;
+}
+
+/** `parseHTTPHeader` and `parse_http_header` both have the words parse, http and header. */
+export function wordsOf(name: string): string[] {
+  return name.match(/[A-Z]?[a-z\d]+|[A-Z]+(?![a-z])/g)?.map((word) => word.toLowerCase()) ?? [];
 }
 
 /** The name that a line of an enum, a struct or a block of constants starts with. */

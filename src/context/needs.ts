@@ -10,14 +10,22 @@ const PRIVATE =
 const STEP_LINES = 20;
 const MOST_LINES = 600;
 
-/** Passages for the paths among `needs`; the symbols are added to `leads`. `missing` is what the head has not. */
+interface Needs {
+  /** Of the files that were asked for. */
+  passages: Passage[];
+  names: string[];
+  missing: string[];
+}
+
+/** The symbols among `needs` are added to `leads`. */
 export async function readNeeds(
   codebase: Codebase,
   needs: readonly string[],
   leads: Leads,
   from: string,
-): Promise<{ passages: Passage[]; missing: string[] }> {
-  const [passages, missing]: [Passage[], string[]] = [[], []];
+): Promise<Needs> {
+  const steps: (Passage & { depth: number })[] = [];
+  const [names, missing]: [string[], string[]] = [[], []];
   for (const need of needs) {
     const [, typed = '', first = '1', last] = /^(.*?)(?:[:#]L?(\d+)(?:-L?(\d+))?)?$/s.exec(need.trim()) ?? [];
     const path = findPath(codebase, typed.replace(/^\.?\//, ''));
@@ -28,19 +36,20 @@ export async function readNeeds(
       const end = Math.min(lines.length, start + MOST_LINES, Number(last ?? lines.length));
       // In steps, so that as much of a long file is shown as there is room for.
       for (let at = start; at <= end; at += STEP_LINES) {
-        passages.push({
+        steps.push({
           path,
           lines: range(at, Math.min(end, at + STEP_LINES - 1)),
-          score: start - at,
+          depth: at - start,
           why: 'asked for',
         });
       }
     } else if (name && codebase.spread(name)?.count) {
+      names.push(name);
       leads.raise(name, from, 'definition', WEIGHTS.asked);
       leads.raise(name, from, 'uses', WEIGHTS.asked / 4);
     } else missing.push(need);
   }
-  return { passages: passages.sort((a, b) => b.score - a.score), missing };
+  return { passages: steps.sort((a, b) => a.depth - b.depth), names, missing };
 }
 
 function findPath({ sources }: Codebase, typed: string): string | undefined {

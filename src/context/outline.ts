@@ -30,9 +30,9 @@ const UNNAMED_FUNCTIONS = ['arrow_function', 'function_expression'];
 // These define something only outside functions.
 const VARIABLES = /^(const_declaration|var_declaration|variable_declarator|assignment)$/;
 
-/** The definitions in a file, outer before inner: by its grammar if it has one, and else by its indentation. */
-export async function outline(path: string, lines: readonly string[]): Promise<Definition[]> {
-  return (await withTree(path, lines, readTree)) ?? plainOutline(lines);
+/** The definitions in a file by its grammar, if it has one. */
+export function parsedOutline(path: string, lines: readonly string[]): Promise<Definition[] | undefined> {
+  return withTree(path, lines, readTree);
 }
 
 function readTree(root: Node): Definition[] {
@@ -57,7 +57,12 @@ function readTree(root: Node): Definition[] {
 }
 
 function nameOf(node: Node | null): string | undefined {
-  const owner = node?.type.match(/^(const|var)_declaration$/) ? node.firstNamedChild : node;
+  const owner = node?.type.match(/^(const|var)_declaration$/)
+    ? node.namedChildren.find((child) => child?.type !== 'comment')
+    : node;
+  // Go spells an enum as a block of constants, of which the first names the type.
+  const enumType = owner?.type === 'const_spec' && owner.text.includes('iota') && owner.childForFieldName('type');
+  if (enumType) return enumType.text;
   const field = ['name', 'key', 'left', 'property', 'type'].map((name) => owner?.childForFieldName(name)).find(Boolean);
   return field?.text
     .slice(0, 200)
@@ -65,6 +70,7 @@ function nameOf(node: Node | null): string | undefined {
     .match(/[\w$]+$/)?.[0];
 }
 
+/** The definitions in a file of any language, by its indentation. */
 export function plainOutline(lines: readonly string[]): Definition[] {
   const definitions: Definition[] = [];
   const open: { definition: Definition; indent: number }[] = [];

@@ -1,151 +1,125 @@
-// Turns leads into ranked stretches of code.
-import { familyOf, folderDistance } from '../diff/paths.js';
-import { cached, sum } from '../support/lists.js';
+// Reads a promising file for the stretches of code that are worth showing.
+import { cached, least } from '../support/lists.js';
 import type { Codebase, Outlined } from './codebase.js';
-import type { Lead } from './leads.js';
-import { isComment, isImport, memberName, namesIn } from './names.js';
+import { isComment, isCondition, isImport, isTestMark, memberName, namesIn, wordsOf } from './names.js';
 import { type Definition, enclosing } from './outline.js';
+import type { Prospect, Worth } from './prospects.js';
 
 /** Lines of one file that are shown together or not at all. */
 export interface Passage {
   path: string;
   lines: number[];
-  score: number;
   /** Such as "defines total". */
   why?: string;
 }
 
-export interface Search {
-  leads: ReadonlyMap<string, Lead>;
-  /** Whether the request already shows this line. */
-  isShown(path: string, line: number): boolean;
-  exact: boolean;
-  mostFiles: number;
+export interface Candidate extends Passage {
+  /** What it is worth for each thing that it shows, by a phrase like `why`. */
+  values: Map<string, number>;
+  /** More of the same definition, for when there is room. */
+  fuller?: number[];
 }
 
-// A definition up to `whole` lines is shown whole. Of a longer one, its start and the lines around each hit are.
-const EXTENT = {
-  definition: { whole: 50, start: 30 },
-  use: { whole: 32, start: 1 },
-  before: 7,
-  after: 9,
-  hits: 4,
-  comment: 8,
-};
-const MOST_MENTIONS = 30;
-const MOST_DEFINERS = 12;
-// For a file that promises less, its indentation is guide enough.
-const WORTH_PARSING = 1.5;
-
-/** What one hit is worth, before nearness. */
-interface Worth {
-  definition: number;
-  use: number;
-  from: string;
-}
-
-export function range(first: number, last: number): number[] {
-  return Array.from({ length: Math.max(0, last - first + 1) }, (_, index) => first + index);
-}
-
-export async function findPassages(codebase: Codebase, search: Search): Promise<Passage[]> {
-  const worths = new Map<string, Worth>();
-  const promise = new Map<string, number>();
-  for (const [name, lead] of search.leads) {
-    if (!lead.definition && !lead.uses) continue;
-    const spread = codebase.spread(name);
-    if (!spread || spread.count <= lead.shown) continue;
-    const definers = lead.definition ? codebase.definers(name) : [];
-    const elsewhere = Math.max(1, spread.countInSource - lead.shown);
-    const mentioned = spread.count <= 4 * MOST_MENTIONS && spread.countInSource <= MOST_MENTIONS ? lead.mentioned : 0;
-    const worth = {
-      definition: definers.length > MOST_DEFINERS ? 0 : lead.definition / Math.max(1, definers.length) ** 0.6,
-      use: Math.max(lead.uses / elsewhere ** 0.35, mentioned / elsewhere ** 0.5),
-      from: lead.from,
-    };
-    worths.set(name, worth);
-    for (const path of worth.use ? spread.paths : definers) {
-      const value = Math.max(worth.use, definers.includes(path) ? worth.definition : 0);
-      promise.set(path, (promise.get(path) ?? 0) + value * nearness(codebase, lead.from, path));
-    }
-  }
-  const best = [...promise]
-    .filter(([, value]) => value > 0)
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, search.mostFiles);
-  const passages: Passage[] = [];
-  for (const [path, value] of best) {
-    const file = await codebase.outlined(path, search.exact && value >= WORTH_PARSING);
-    if (file) passages.push(...passagesIn(path, file, worths, search, (from) => nearness(codebase, from, path)));
-  }
-  return passages;
-}
-
-function nearness(codebase: Codebase, from: string, path: string): number {
-  if (path === from) return 1.5;
-  if (familyOf(from) && familyOf(from) !== familyOf(path)) return 0;
-  return (codebase.isTest(path) && !codebase.isTest(from) ? 0.25 : 1) / (1 + folderDistance(from, path) / 8);
+interface Hit {
+  line: number;
+  text: string;
+  names: string[];
 }
 
 interface Cluster {
   around?: Definition;
   hits: number[];
   values: Map<string, number>;
-  defines?: string;
+  /** Its first lines define one of the names. */
+  opens: boolean;
+}
+
+// A definition up to `whole` lines is shown whole. Of a longer one, its `start` and the lines around each hit are.
+const EXTENT = { definition: { whole: 50, start: 30 }, use: { whole: 24, start: 1 }, before: 7, after: 9, fuller: 25 };
+const MOST = { hitsInFile: 600, windows: 4, commentLines: 8, linesInCluster: 60 };
+// Code that branches on a name depends on it more than code that passes it on.
+const SHARE = { otherDefinition: 0.5, condition: 1.6, sameOwner: 2, test: 0.2 };
+// For a file that promises less, its indentation is guide enough.
+const WORTH_PARSING = 1.5;
+
+export function range(first: number, last: number): number[] {
+  return Array.from({ length: Math.max(0, last - first + 1) }, (_, index) => first + index);
 }
 
 /** Hits within one definition count together, so that code which touches several of the names ranks first. */
-function passagesIn(
-  path: string,
-  file: Outlined,
-  worths: Map<string, Worth>,
-  search: Search,
-  near: (from: string) => number,
-): Passage[] {
-  const clusters = new Map<Definition | number, Cluster>();
-  for (const [index, text] of file.lines.entries()) {
-    const line = index + 1;
-    const names = namesIn(text).filter((name) => worths.has(name));
-    if (!names.length || isComment(text) || search.isShown(path, line)) continue;
+export async function readProspect(
+  codebase: Codebase,
+  { path, worths, promise }: Prospect,
+  isShown: (line: number) => boolean,
+  exact: boolean,
+): Promise<Candidate[]> {
+  const hits = hitsIn((await codebase.sources.lines(path)) ?? [], worths).filter(({ line }) => !isShown(line));
+  const file = await codebase.outlined(path, exact && promise >= WORTH_PARSING ? hits.map(({ line }) => line) : []);
+  if (!file) return [];
+  const clusters = new Map<string, Cluster>();
+  for (const { line, text, names } of hits) {
     const inner = enclosing(file.definitions, line);
     const around = inner?.kind === 'class' && inner.start !== line ? undefined : inner;
     for (const name of names) {
-      const { definition, use, from } = worths.get(name) as Worth;
-      const opens = around?.name === name && line - around.start < 3 && !clusters.get(around)?.defines;
-      const defines = opens || (around?.kind === 'list' && /^[A-Z]/.test(name) && memberName(text) === name);
-      // An import only says that the file's other hits are the same name.
+      const { definition, use, owners } = worths.get(name) as Worth;
+      const opens = around?.name === name && line - around.start < 3;
+      const isMember = around?.kind !== 'function' && memberName(text) === name;
+      // A name alone on a line outside any definition belongs to a long import.
+      if (isMember && !around && !/[:=(]/.test(text)) continue;
+      const defines = opens || (isMember && definition > 0);
+      // Another definition of a changed name may have had to change too, but its callers matter more.
+      const own = defines
+        ? Math.max(definition, use * SHARE.otherDefinition)
+        : use * (isCondition(text) ? SHARE.condition : 1);
+      const sameOwner = wordsOf(text.slice(0, text.lastIndexOf(name)).slice(-30)).some((word) => owners.has(word));
       const value =
-        Math.max(defines ? definition : 0, isImport(text) || (!around && memberName(text) === name) ? use / 4 : use) *
-        near(from);
+        own * (sameOwner ? SHARE.sameOwner : 1) * (around && isTestMark(file.lines[around.start - 2]) ? SHARE.test : 1);
       if (!value) continue;
-      const cluster = cached(clusters, around ?? line, () => ({ around, hits: [], values: new Map() }));
+      const long = around && around.end - around.start > MOST.linesInCluster;
+      const key = around
+        ? `${around.start} ${long ? Math.floor((line - around.start) / MOST.linesInCluster) : 0}`
+        : String(line);
+      const cluster = cached(clusters, key, () => ({ around, hits: [], values: new Map(), opens: false }));
       cluster.hits.push(line);
-      cluster.values.set(name, Math.max(value, cluster.values.get(name) ?? 0));
-      if (defines) cluster.defines ??= name;
+      cluster.opens ||= opens;
+      if (!cluster.values.has(`defines ${name}`)) cluster.values.set(`${defines ? 'defines' : 'uses'} ${name}`, value);
     }
   }
   return [...clusters.values()].map((cluster) => {
-    const [[leading] = []] = [...cluster.values].sort((a, b) => b[1] - a[1]);
-    const why = cluster.defines ? `defines ${cluster.defines}` : `uses ${leading}`;
-    return { path, lines: extent(file, cluster), score: sum(cluster.values.values(), (value) => value), why };
+    const why = least(cluster.values, ([, value]) => -value)?.[0];
+    return { path, why, values: cluster.values, ...extent(file, cluster) };
   });
 }
 
-function extent({ lines }: Outlined, { around, hits, defines }: Cluster): number[] {
+function hitsIn(lines: readonly string[], worths: Map<string, Worth>): Hit[] {
+  const hits: Hit[] = [];
+  for (let index = 0; index < lines.length && hits.length < MOST.hitsInFile; index++) {
+    const text = lines[index] ?? '';
+    const names = namesIn(text).filter((name) => worths.has(name));
+    if (names.length && !isComment(text) && !isImport(text)) hits.push({ line: index + 1, text, names });
+  }
+  return hits;
+}
+
+function extent({ lines }: Outlined, { around, hits, opens }: Cluster): Pick<Candidate, 'lines' | 'fuller'> {
   const [first = 1] = hits;
-  if (!around) return range(Math.max(1, first - 2), Math.min(lines.length, first + 2));
-  const { whole, start } = EXTENT[defines ? 'definition' : 'use'];
-  const top = defines ? commentStart(lines, around.start) : around.start;
-  if (around.end - around.start < whole) return range(top, around.end);
-  const windows = [...new Set(hits)]
-    .slice(0, EXTENT.hits)
-    .flatMap((hit) => range(Math.max(around.start, hit - EXTENT.before), Math.min(around.end, hit + EXTENT.after)));
-  return [...new Set([...range(top, around.start + start - 1), ...windows])];
+  if (!around) return { lines: range(Math.max(1, first - 2), Math.min(lines.length, first + 2)) };
+  const { whole, start } = EXTENT[opens ? 'definition' : 'use'];
+  const top = opens ? commentStart(lines, around.start) : around.start;
+  if (around.end - around.start < whole) return { lines: range(top, around.end) };
+  const shown = [...new Set(hits)].slice(0, MOST.windows);
+  const within = (before: number, after: number): number[] => {
+    const windows = shown.flatMap((hit) =>
+      range(Math.max(around.start, hit - before), Math.min(around.end, hit + after)),
+    );
+    return [...new Set([...range(top, around.start + start - 1), ...windows])];
+  };
+  return { lines: within(EXTENT.before, EXTENT.after), fuller: within(EXTENT.fuller, (opens ? 3 : 1) * EXTENT.fuller) };
 }
 
 /** The comment above a definition often states what its callers may rely on. */
 export function commentStart(lines: readonly string[], line: number): number {
   let top = line;
-  while (line - top < EXTENT.comment && isComment(lines[top - 2] ?? '')) top--;
+  while (line - top < MOST.commentLines && isComment(lines[top - 2] ?? '')) top--;
   return top;
 }

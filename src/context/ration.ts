@@ -1,3 +1,6 @@
+import { familyOf, isTest } from '../diff/paths.js';
+import { type Part, sizeOf } from '../plan/parts.js';
+import { sum } from '../support/lists.js';
 import type { Allowance } from './context.js';
 
 const SMALL_DIFF_CHARS = 24_000;
@@ -5,32 +8,42 @@ const LARGE_DIFF_SHARE = 0.3;
 // A chunk may go this far beyond its share for what is essential, while the run is not much over in all.
 const LOAN = { chars: 8000, runShare: 0.15 };
 const EXACT_UP_TO_CHARS = 60_000;
+const TEST_CLAIM = 0.3;
+
+/** Source has the most use for context, and prose and data have none. */
+function claimOf(parts: readonly Part[]): number {
+  return sum(parts, ({ file, size }) => (familyOf(file.path) ? size * (isTest(file.path) ? TEST_CLAIM : 1) : 0));
+}
 
 /** Shares out a run's context: generous for a small diff, and about 30% of a large one. */
 export class Ration {
   readonly #total: number;
+  readonly #perClaim: number;
+  readonly #exact: boolean;
   #balance = 0;
 
-  constructor(private readonly diffChars: number) {
-    this.#total = Math.max(SMALL_DIFF_CHARS, diffChars * LARGE_DIFF_SHARE);
+  constructor(all: readonly Part[]) {
+    this.#total = Math.max(SMALL_DIFF_CHARS, sizeOf(all) * LARGE_DIFF_SHARE);
+    this.#perClaim = this.#total / Math.max(1, claimOf(all));
+    this.#exact = claimOf(all) <= EXACT_UP_TO_CHARS;
   }
 
-  /** `room` is what the request has left beside the chunk's diff. */
-  allowance(chunkChars: number, room: number): Allowance {
-    const share = this.#share(chunkChars);
+  /** `room` is what the request has left beside the parts. */
+  allowance(parts: readonly Part[], room: number): Allowance {
+    const share = this.#perClaim * claimOf(parts);
     const mayBorrow = this.#balance > -LOAN.runShare * this.#total;
     return {
       usual: Math.min(room, Math.max(0, share + Math.min(0, this.#balance) / 4)),
       most: Math.min(room, mayBorrow ? Math.max(share, LOAN.chars) : share),
-      exact: this.diffChars <= EXACT_UP_TO_CHARS,
+      exact: this.#exact,
     };
   }
 
-  spend(chunkChars: number, contextChars: number): void {
-    this.#balance += this.#share(chunkChars) - contextChars;
+  spend(parts: readonly Part[], contextChars: number): void {
+    this.#balance += this.#perClaim * claimOf(parts) - contextChars;
   }
 
-  #share(chunkChars: number): number {
-    return (this.#total * chunkChars) / Math.max(1, this.diffChars);
+  refund(parts: readonly Part[], contextChars: number): void {
+    this.#balance -= this.#perClaim * claimOf(parts) - contextChars;
   }
 }

@@ -19,9 +19,13 @@ export class Selection {
   readonly #files = new Map<string, { reasons: Set<string>; lines: Map<number, string> }>();
 
   constructor(
-    private readonly linesOf: (path: string) => readonly string[],
-    private readonly isShown: (path: string, line: number) => boolean,
+    private readonly sources: ReadonlyMap<string, readonly string[] | undefined>,
+    private readonly inDiff: ReadonlyMap<string, ReadonlySet<number>>,
   ) {}
+
+  shows(path: string, line: number): boolean {
+    return Boolean(this.inDiff.get(path)?.has(line) || this.#files.get(path)?.lines.has(line));
+  }
 
   cost(passage: Passage): number {
     const fresh = this.#fresh(passage);
@@ -51,10 +55,8 @@ export class Selection {
   }
 
   #fresh({ path, lines }: Passage): Excerpt['lines'] {
-    const [source, taken] = [this.linesOf(path), this.#files.get(path)?.lines];
-    const fresh = lines.filter(
-      (number) => number <= source.length && !taken?.has(number) && !this.isShown(path, number),
-    );
+    const source = this.sources.get(path) ?? [];
+    const fresh = lines.filter((number) => number <= source.length && !this.shows(path, number));
     return fresh.map((number) => ({ number, text: shorten(source[number - 1] ?? '', LONGEST_LINE) }));
   }
 }

@@ -23,20 +23,19 @@ export interface Fork {
 
 const FETCH_TRIES = 3;
 
-/**
- * Brings the three commits of a pull request into a bare repository of our own, with no history between them.
- * When the host cannot name the merge base (`known` is undefined), git works it out from the commits alone.
- */
-export async function openRemoteRange(
-  remote: Remote,
-  baseBranch: string,
-  head: string,
-  known: Promise<Fork | undefined>,
-): Promise<Range> {
+export interface Target {
+  baseBranch: string;
+  head: string;
+  /** When the host cannot name it, git works it out from the commits alone. */
+  fork?: Fork;
+}
+
+/** Brings the three commits of a pull request into a bare repository of our own, with no history between them. */
+export async function openRemoteRange(remote: Remote, target: Promise<Target>): Promise<Range> {
   const folder = join(remote.scratch, 'repository');
-  const git = await createBare(folder, remote);
+  const [git, { baseBranch, head, fork }] = await Promise.all([createBare(folder, remote), target]);
   await borrowObjects(folder, remote.workspace);
-  const { baseTip, mergeBase } = (await known) ?? (await findFork(remote, baseBranch, head));
+  const { baseTip, mergeBase } = fork ?? (await findFork(remote, baseBranch, head));
   const wanted = [...new Set([baseTip, mergeBase, head])];
   const present = (await git(['cat-file', '--batch-check'], { input: `${wanted.join('\n')}\n` })).toString();
   const missing = wanted.filter((id) => present.includes(`${id} missing`));

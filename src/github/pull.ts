@@ -1,25 +1,18 @@
-import { type Fork, openRemoteRange, type Remote } from '../diff/remote.js';
-import type { Range } from '../diff/repository.js';
+import type { Fork, Target } from '../diff/remote.js';
 import type { About } from '../review/prompts.js';
 import { UserError } from '../support/errors.js';
 import { cached } from '../support/lists.js';
 import { type Client, GitHubError } from './client.js';
 import type { Trigger } from './trigger.js';
 
-export interface Pull {
-  range: Range;
+export interface Pull extends Target {
   about: About;
   /** The pull request had moved past the event's commit when this run began. */
   outdated: boolean;
 }
 
 /** The base branch is asked for by name, since the event's `base.sha` lags and outlives a change of base. */
-export async function openPull(
-  client: Client,
-  trigger: Trigger,
-  remote: Remote,
-  onHead: (head: string) => void,
-): Promise<Pull> {
+export async function readPull(client: Client, trigger: Trigger): Promise<Pull> {
   const guess = trigger.head && trigger.baseBranch ? askFork(client, trigger.baseBranch, trigger.head) : undefined;
   const { data: pull } = await client
     .read(() => client.octokit.rest.pulls.get({ ...client.repo, pull_number: trigger.number }))
@@ -29,11 +22,10 @@ export async function openPull(
         `Pull request #${trigger.number} cannot be read (${error.message}). ${remedy} github-token has "pull-requests: read".`,
       );
     });
-  const head = trigger.head ?? pull.head.sha;
-  onHead(head);
-  const fork = guess && pull.base.ref === trigger.baseBranch ? guess : askFork(client, pull.base.ref, head);
-  const range = await openRemoteRange(remote, pull.base.ref, head, fork);
-  return { range, about: { title: pull.title, description: pull.body ?? '' }, outdated: head !== pull.head.sha };
+  const [head, baseBranch] = [trigger.head ?? pull.head.sha, pull.base.ref];
+  const fork = await (guess && baseBranch === trigger.baseBranch ? guess : askFork(client, baseBranch, head));
+  const about = { title: pull.title, description: pull.body ?? '' };
+  return { baseBranch, head, fork, about, outdated: head !== pull.head.sha };
 }
 
 /** One call names the merge base, which git could learn only by fetching history. Page two spares GitHub the diff. */

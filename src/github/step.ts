@@ -1,5 +1,7 @@
 // One workflow step on one pull request: open it, review it, and deliver the result.
 import { join } from 'node:path';
+import { openRemoteRange } from '../diff/remote.js';
+import type { Range } from '../diff/repository.js';
 import { NO_HISTORY } from '../history/history.js';
 import { runPipeline } from '../pipeline.js';
 import { buildReport, failureOf, type Outcome } from '../report/report.js';
@@ -13,7 +15,7 @@ import { preloadUploader, uploadReport, writeReport } from './artifact.js';
 import { Client } from './client.js';
 import { keylessOutcome, NO_SECRETS } from './keyless.js';
 import { type Publication, Publisher } from './publisher.js';
-import { openPull, setStatus, writers } from './pull.js';
+import { type Pull, readPull, setStatus, writers } from './pull.js';
 import type { Environment, Runner } from './runner.js';
 import type { Trigger } from './trigger.js';
 
@@ -68,25 +70,13 @@ export class Step {
   }
 
   async #review(canWrite: (login: string) => Promise<boolean>): Promise<void> {
-    const { runner, env, inputs, trigger, runtime, scratch } = this.setting;
+    const { runner, env, inputs, trigger, runtime } = this.setting;
     const noSecrets = trigger.withoutSecrets && !inputs['api-keys'] ? NO_SECRETS[trigger.withoutSecrets] : undefined;
     const candidates = noSecrets ? [] : readCandidates(inputs);
     const desk = { ...runtime, client: this.#client, number: trigger.number, name: inputs.name, canWrite };
     const publisher = inputs.comment && !noSecrets ? new Publisher(desk, trigger.dismissals) : undefined;
 
-    const credential = Buffer.from(`x-access-token:${this.#token}`).toString('base64');
-    runtime.redactor.add(credential);
-    const url = `${env.GITHUB_SERVER_URL}/${env.GITHUB_REPOSITORY}`;
-    const remote = {
-      url,
-      authorization: `basic ${credential}`,
-      workspace: env.GITHUB_WORKSPACE,
-      scratch,
-      signal: runtime.signal,
-    };
-    const { range, about, outdated } = await openPull(this.#client, trigger, remote, (head) => {
-      this.#head = head;
-    });
+    const { range, about, outdated } = await this.#open();
     runner.info(
       `Reviewing ${range.mergeBase.slice(0, 7)}...${range.head.slice(0, 7)} of pull request ${trigger.number}.`,
     );
@@ -114,6 +104,19 @@ export class Step {
       report: runtime.redactor.redactAll(buildReport(outcome, { ...origin, earlierRuns: [] }, false)),
     });
     await this.#deliver(outcome, (await publisher?.publish(outcome, origin, outdated)) ?? unposted());
+  }
+
+  async #open(): Promise<Pull & { range: Range }> {
+    const { env, trigger, runtime, scratch } = this.setting;
+    const credential = Buffer.from(`x-access-token:${this.#token}`).toString('base64');
+    runtime.redactor.add(credential);
+    const url = `${env.GITHUB_SERVER_URL}/${env.GITHUB_REPOSITORY}`;
+    const remote = { url, authorization: `basic ${credential}`, workspace: env.GITHUB_WORKSPACE, scratch };
+    const pull = readPull(this.#client, trigger).then((read) => {
+      this.#head = read.head;
+      return read;
+    });
+    return { range: await openRemoteRange({ ...remote, signal: runtime.signal }, pull), ...(await pull) };
   }
 
   async #deliver({ rules }: Outcome, { report, delivery, failure: unknownHistory }: Publication): Promise<void> {

@@ -15,7 +15,7 @@ export async function* previewRequests(
   const most = mostDiffChars(maxChunkChars);
   const queue = new ChunkQueue(survey.reviewable, most);
   const prompts = new Prompts(survey.houseRules, survey.files, about);
-  const composer = new Composer(survey.codebase(), prompts, queue.size);
+  const composer = new Composer(survey.codebase(), prompts, survey.reviewable);
   let busy: number[] = [];
   for (
     let taken = queue.take(targetSize(queue.size, slots, busy, most), most);

@@ -1,8 +1,6 @@
 import type { ChangedFile } from '../diff/changes.js';
 import type { Chain } from '../models/chain.js';
-import { partOf } from '../plan/parts.js';
 import type { Rules } from '../settings/rules.js';
-import { sum } from '../support/lists.js';
 import type { Runtime } from '../support/runtime.js';
 import { Anchors } from './anchors.js';
 import { Checker, type Suspect } from './checker.js';
@@ -55,11 +53,7 @@ export async function review(task: Task): Promise<Review> {
   const prompts = new Prompts(survey.houseRules, files, task.about);
   const checker = new Checker(chain, codebase, prompts, files, maxChunkChars);
   const intake = new Intake({ anchors: new Anchors(files, sources, redactor), checker, sources, redactor, rules });
-  const composer = new Composer(
-    codebase,
-    prompts,
-    sum(pending, (file) => partOf(file).size),
-  );
+  const composer = new Composer(codebase, prompts, pending);
   const dispatcher = new Dispatcher(pending, { ...task, composer, intake, coverage });
 
   const recheck = async (doubt: Doubt): Promise<void> => {

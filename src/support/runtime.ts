@@ -49,6 +49,6 @@ export async function withRuntime<T>(
   } finally {
     cancelTimer();
     for (const name of STOP_SIGNALS) process.off(name, cancel);
-    await rm(scratch, { recursive: true, force: true });
+    await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
 }

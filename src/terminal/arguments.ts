@@ -45,6 +45,10 @@ const KEYS_ONLY_FROM_ENVIRONMENT = 'since other users can see a command line';
 
 const variableOf = (name: string): string => `DIFFPOOL_${name.toUpperCase().replaceAll('-', '_')}`;
 
+export function inputsFromEnvironment(env: NodeJS.ProcessEnv): RawInputs {
+  return Object.fromEntries([...INPUT_FLAGS, 'api-keys'].map((name) => [name, env[variableOf(name)]]));
+}
+
 export function readArguments(argv: string[], env: NodeJS.ProcessEnv): Request {
   const { given, words } = readFlags(argv);
   if ('version' in given || 'v' in given) return { text: `${VERSION}\n` };
@@ -61,9 +65,7 @@ export function readArguments(argv: string[], env: NodeJS.ProcessEnv): Request {
 
   const flags = flagsSchema.safeParse(given);
   if (!flags.success) throw new UserError(flags.error.issues.map((issue) => `--${describeIssue(issue)}`).join(' '));
-  const inputs = Object.fromEntries(
-    [...INPUT_FLAGS, 'api-keys'].map((name) => [name, given[name] ?? env[variableOf(name)]]),
-  );
+  const inputs = { ...inputsFromEnvironment(env), ...given };
   return { command: command as Command, inputs, flags: flags.data };
 }
 
