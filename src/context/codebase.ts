@@ -43,6 +43,7 @@ export class Codebase {
   readonly #parsedOutlines = new Map<string, Promise<Definition[] | undefined>>();
   readonly #imported = new Map<string, Set<string>>();
   readonly #modules = new Map<string, string[]>();
+  #allModules?: Set<string>;
   readonly #tests = new Map<string, boolean>();
   readonly #index: NameIndex;
 
@@ -82,22 +83,23 @@ export class Codebase {
 
   /** Whether one file's imports seem to name the other, or its folder. */
   imports(from: string, path: string): boolean {
-    const named = cached(
-      this.#imported,
-      from,
-      () =>
-        new Set(
-          this.#index
-            .start(from)
-            .split('\n')
-            .filter(isImport)
-            .join()
-            .match(/[\w-]+/g),
-        ),
+    const named = this.#importedBy(from);
+    return this.#modulesOf(path).some((module) => module !== 'src' && named.has(module));
+  }
+
+  /** Whether a file or folder of the repository has this name. */
+  hasModule(name: string): boolean {
+    this.#allModules ??= new Set(
+      [...this.sources.tree.keys()]
+        .filter((path) => familyOf(path) && !this.sources.filter(path))
+        .flatMap((path) => this.#modulesOf(path)),
     );
-    return cached(this.#modules, path, () => [stemOf(path), path.split('/').at(-2) ?? '']).some(
-      (module) => module !== 'src' && named.has(module),
-    );
+    return this.#allModules.has(name);
+  }
+
+  /** Whether the file imports a module of this name from outside the repository. */
+  isLibrary(path: string, name: string): boolean {
+    return /^[a-z]+$/.test(name) && this.#importedBy(path).has(name) && !this.hasModule(name);
   }
 
   /** Whether any line of code that holds the name passes `test`. */
@@ -122,5 +124,25 @@ export class Codebase {
       ? undefined
       : await cached(this.#parsedOutlines, path, () => parsedOutline(path, lines));
     return { lines, definitions: parsed ?? plain };
+  }
+
+  #importedBy(path: string): Set<string> {
+    return cached(
+      this.#imported,
+      path,
+      () =>
+        new Set(
+          this.#index
+            .start(path)
+            .split('\n')
+            .filter(isImport)
+            .join()
+            .match(/[\w-]+/g),
+        ),
+    );
+  }
+
+  #modulesOf(path: string): string[] {
+    return cached(this.#modules, path, () => [stemOf(path), path.split('/').at(-2) ?? '']);
   }
 }

@@ -28,6 +28,8 @@ export interface Lead extends Record<Aspect, number> {
   from: string[];
   /** Words for what it belongs to: `cart` and `store` after `cartStore.save()`, or the folder that defines it. */
   owners: Set<string>;
+  /** What stands before it on the changed lines, such as `os` in `os.Stat`. An empty entry means that nothing does. */
+  qualifiers: Set<string>;
   /** How often the chunk's own lines hold it. */
   shown: number;
 }
@@ -109,8 +111,10 @@ export class Leads {
     if (defined)
       this.raise(defined, path, 'uses', scale * WEIGHTS[sign === '-' ? 'changedSignature' : 'newDefinition']);
     const code = withoutStrings(text);
+    const qualifiers = new Map(qualifiedNames(code));
     const weight = scale * (sign === '-' ? ON_REMOVED_LINES : 1);
     for (const name of namesIn(code)) {
+      this.#lead(name, path).qualifiers.add(qualifiers.get(name) ?? '');
       const called = code.includes(`${name}(`);
       // A small word that is not called is nearly always a local variable.
       if (!called && SMALL_WORD.test(name)) continue;
@@ -132,6 +136,7 @@ export class Leads {
       dropped: 0,
       from: [],
       owners: new Set<string>(),
+      qualifiers: new Set<string>(),
       shown: 0,
     }));
     if (lead.from.length < MOST.origins && !lead.from.includes(from)) lead.from.push(from);

@@ -67,7 +67,7 @@ export function namesIn(line: string): string[] {
 /** For each `owner.name(` or `Owner::name` in a line, the name and its owner. */
 export function qualifiedNames(line: string): [string, string][] {
   const found =
-    line.length > LONGEST_LINE ? [] : line.matchAll(/\b(\w{4,})(?:\.|::|->)(?=([A-Z]\w{2,}|\w{3,}(?=\()))/g);
+    line.length > LONGEST_LINE ? [] : line.matchAll(/\b(\w{2,})(?:\.|::|->)(?=([A-Z]\w{2,}|\w{3,}(?=\()))/g);
   return [...found].map(([, owner = '', name = '']) => [name, owner]);
 }
 

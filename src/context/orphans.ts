@@ -23,9 +23,6 @@ export async function findOrphans(
   const deletedIds = removals.flatMap((file) => (file.after ? [] : (file.before?.id ?? []))).slice(0, MOST_FILES);
   const sizes = await repository.sizes(deletedIds);
   const contents = await repository.blobs(deletedIds.filter((id) => (sizes.get(id) ?? 0) <= LIMITS.searchedFileBytes));
-  const modules = new Set(
-    [...codebase.sources.tree.keys()].flatMap((path) => [stemOf(path), ...path.split('/').slice(-2, -1)]),
-  );
 
   const orphans = new Map<ChangedFile, string[]>();
   for (const file of removals) {
@@ -41,7 +38,11 @@ export async function findOrphans(
     const names = distinct.filter((name) => codebase.mentions(name, () => true) && !codebase.definers(name).length);
     const module = stemOf(file.previousPath ?? file.path);
     const word = module.match(/\w{3,}/g)?.at(-1);
-    if (word && !modules.has(module) && codebase.mentions(word, (line) => isImport(line) && line.includes(module)))
+    if (
+      word &&
+      !codebase.hasModule(module) &&
+      codebase.mentions(word, (line) => isImport(line) && line.includes(module))
+    )
       names.push(word);
     if (names.length) orphans.set(file, names.slice(-MOST_NAMES));
   }

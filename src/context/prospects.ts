@@ -41,7 +41,7 @@ function worthsOf(codebase: Codebase, name: string, lead: Lead): Map<string, Wor
   const { owners } = lead;
   const spread = lead.definition || lead.uses || lead.mentioned || lead.dropped ? codebase.spread(name) : undefined;
   if (spread && spread.count <= lead.shown) return worths;
-  if (spread) {
+  if (spread && !isLibraryCall(codebase, name, lead)) {
     const definers = lead.definition ? codebase.definers(name) : [];
     const definition = definers.length > MOST.definers ? 0 : lead.definition / Math.sqrt(definers.length || 1);
     const rare = spread.count <= MOST.mentionsWithTests && spread.countInSource <= MOST.mentions;
@@ -66,6 +66,12 @@ function worthsOf(codebase: Codebase, name: string, lead: Lead): Map<string, Wor
     });
   }
   return worths;
+}
+
+/** The repository cannot explain a library's function. Its other uses of a library's constant can still matter. */
+function isLibraryCall(codebase: Codebase, name: string, { qualifiers, from, uses }: Lead): boolean {
+  if (uses || !qualifiers.size || !/[a-z]/.test(name)) return false;
+  return [...qualifiers].every((owner) => from.some((path) => codebase.isLibrary(path, owner)));
 }
 
 /** How likely it is that a name means the same in both files. An `ambiguous` one, such as "start", seldom does. */

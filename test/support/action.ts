@@ -1,0 +1,152 @@
+// Runs the action against the stand-ins: from the source in this process, or from the bundle as the runner would.
+import { type ChildProcess, spawn } from 'node:child_process';
+import { setMaxListeners } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { Step } from '../../src/github/step.js';
+import { readTrigger } from '../../src/github/trigger.js';
+import type { Report } from '../../src/report/report.js';
+import { readInputs } from '../../src/settings/inputs.js';
+import { explain } from '../../src/support/errors.js';
+import { logLine } from '../../src/support/log.js';
+import { Redactor } from '../../src/support/redactor.js';
+import { hastyClock } from './clocks.js';
+import { type GitHub, TOKEN } from './github.js';
+import type { Provider } from './provider.js';
+
+export interface RunOptions {
+  event?: string;
+  payload?: object;
+  workspace?: string;
+  signal?: AbortSignal;
+}
+
+let runs = 0;
+
+function environment(hub: GitHub, { event = 'pull_request', payload, workspace }: RunOptions) {
+  const temp = hub.repo.scratch();
+  const env = {
+    ...{
+      GITHUB_EVENT_NAME: event,
+      GITHUB_EVENT_PATH: join(temp, 'event.json'),
+      GITHUB_REPOSITORY: 'acme/shop',
+      GITHUB_RUN_ID: String(++runs),
+    },
+    ...{ GITHUB_SERVER_URL: hub.web, GITHUB_API_URL: hub.api, GITHUB_GRAPHQL_URL: `${hub.api}/graphql` },
+    ...{ GITHUB_WORKSPACE: workspace ?? hub.repo.folder, RUNNER_TEMP: temp },
+  };
+  return { env, payload: payload ?? (event.startsWith('pull_request') ? { pull_request: hub.pull() } : {}) };
+}
+
+const withDefaults = (provider: Provider, inputs: object) => {
+  const all = {
+    'api-keys': provider.keys.join(),
+    'base-url': provider.url,
+    model: 'test-model',
+    'github-token': TOKEN,
+    ...inputs,
+  };
+  return Object.fromEntries(Object.entries(all).map(([name, value]) => [name, String(value)]));
+};
+
+/** Waits are skipped, so that retries and cooldowns take no time. */
+export async function runStep(hub: GitHub, provider: Provider, given: object = {}, options: RunOptions = {}) {
+  const redactor = new Redactor();
+  const known = provider.requests.length;
+  const run = { log: '', status: '', failure: '', annotated: false, report: undefined as unknown as Report };
+  const say = (message: string) => {
+    run.log += `${logLine(redactor, message)}\n`;
+  };
+  const runner = {
+    ...{
+      redactor,
+      info: say,
+      notice: say,
+      warn: (message: string) => say(`warning: ${message}`),
+      progress: () => () => {},
+    },
+    fail: (failure: string) => Object.assign(run, { failure }),
+    skip: () => Object.assign(run, { status: 'skipped' }),
+    setOutputs: (status: string) => Object.assign(run, { status }),
+    annotate: () => Object.assign(run, { annotated: true }),
+    writeSummary: async (report: Report) => Object.assign(run, { report }),
+  };
+  try {
+    const { env, payload } = environment(hub, options);
+    const inputs = readInputs(withDefaults(provider, given), redactor);
+    const trigger = readTrigger(env.GITHUB_EVENT_NAME, payload, 'author', inputs['pr-number']);
+    const [clock, signal] = [hastyClock(runs), options.signal ?? new AbortController().signal];
+    setMaxListeners(0, signal);
+    const runtime = { clock, log: runner, redactor, signal, deadline: clock.now() + inputs['time-budget'] * 1000 };
+    const setting = { runner, env, inputs, trigger, runtime, scratch: hub.repo.scratch(), cancelled: signal };
+    if ('skip' in trigger) runner.skip();
+    else await new Step(setting as never).run();
+  } catch (error) {
+    run.failure = explain(error);
+  }
+  const requests = provider.requests.slice(known);
+  return { ...run, requests, sent: requests.map(({ text }) => text).join('\n') };
+}
+
+export function actionEnvironment(hub: GitHub, provider: Provider, inputs: object, options: RunOptions) {
+  const { env, payload } = environment(hub, options);
+  const files = {
+    GITHUB_OUTPUT: join(env.RUNNER_TEMP, 'output'),
+    GITHUB_STEP_SUMMARY: join(env.RUNNER_TEMP, 'summary'),
+  };
+  for (const file of Object.values(files)) writeFileSync(file, '');
+  writeFileSync(env.GITHUB_EVENT_PATH, JSON.stringify(payload));
+  const claims = Buffer.from(JSON.stringify({ scp: 'Actions.Results:run:job' })).toString('base64url');
+  const given = Object.entries(withDefaults(provider, inputs)).map(([name, value]) => [
+    `INPUT_${name.toUpperCase()}`,
+    value,
+  ]);
+  return {
+    ...env,
+    ...files,
+    ACTIONS_RESULTS_URL: hub.api,
+    ACTIONS_RUNTIME_TOKEN: `e30.${claims}.x`,
+    ...Object.fromEntries(given),
+  };
+}
+
+export interface ProcessOptions {
+  cwd?: string;
+  env?: object;
+  onStart?(child: ChildProcess): void;
+}
+
+export async function runNode(args: string[], { cwd, env, onStart }: ProcessOptions = {}) {
+  const start = performance.now();
+  const child = spawn(process.execPath, args, {
+    cwd,
+    env: { PATH: process.env.PATH, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name].setEncoding('utf8').on('data', (text) => {
+      output[name] += text;
+    });
+  }
+  onStart?.(child);
+  const code = await new Promise((ended) => child.on('close', ended));
+  return { ...output, code, start, seconds: (performance.now() - start) / 1000 };
+}
+
+export async function runBundle(
+  hub: GitHub,
+  provider: Provider,
+  inputs: object = {},
+  options: RunOptions & ProcessOptions & { main?: string } = {},
+) {
+  const env = actionEnvironment(hub, provider, inputs, options);
+  const run = await runNode([options.main ?? resolve('dist/action.js')], {
+    ...options,
+    env: { ...env, ...options.env },
+  });
+  const pairs = readFileSync(env.GITHUB_OUTPUT, 'utf8').matchAll(/^([\w-]+)<<.*\n(.*)$/gm);
+  const outputs = Object.fromEntries([...pairs].map(([, name, value]) => [name, value]));
+  const report: Report = outputs['report-path'] && JSON.parse(readFileSync(outputs['report-path'], 'utf8'));
+  return { ...run, outputs, report, summary: readFileSync(env.GITHUB_STEP_SUMMARY, 'utf8') };
+}

@@ -1,0 +1,146 @@
+// A simulated provider. Its model has no judgement: it reports the lines that `flaw` made.
+import type { IncomingHttpHeaders } from 'node:http';
+import { setTimeout as delay } from 'node:timers/promises';
+import { titleOf } from './code.js';
+import { seeded } from './random.js';
+import { sendJson, serve } from './server.js';
+import { STREAMS } from './streams.js';
+
+export interface Account {
+  concurrency?: number;
+  organization?: string;
+  active?: number;
+}
+
+export interface Asked {
+  index: number;
+  key: string;
+  path: string;
+  headers: IncomingHttpHeaders;
+  body: Record<string, unknown>;
+  /** The prompt without its fixed instructions. */
+  text: string;
+  isCheck: boolean;
+  start: number;
+  end?: number;
+  status?: number;
+  /** A whole, true answer went out. */
+  answered?: boolean;
+}
+
+/** A refusal, or a way for an accepted request to go wrong. */
+export interface Twist {
+  status?: number;
+  body?: unknown;
+  headers?: Record<string, string>;
+  lateMs?: number;
+  hang?: boolean;
+  drop?: boolean;
+  endless?: boolean;
+  cutOff?: boolean;
+  /** Replaces the answer. */
+  says?: unknown;
+  inputTokens?: number;
+}
+
+export const refusal = (status: number, message: string, headers?: Record<string, string>): Twist => ({
+  status,
+  headers,
+  body: { error: { message } },
+});
+export const KEYS = ['sk-test-first-key-0001', 'sk-test-second-key-0002'];
+
+export interface ProviderOptions {
+  accounts?: Record<string, Account>;
+  latency?: { firstByteMs: number; perLineMs: number; sigma: number };
+  seed?: number;
+  twist?(asked: Asked): Twist | undefined | false | Promise<Twist | undefined>;
+}
+
+export function findingsIn(text: string) {
+  return text.split(/^### /m).flatMap((section) => {
+    const path = /^(.*?)(?: \(|$)/m.exec(section)?.[1];
+    const flawed = section.matchAll(/^(\d+) \+ +(sum = unchecked\(sum, '(\w+)', '(\w+)'\).*)/gm);
+    return [...flawed].map(([, line, quote, severity, name]) => ({
+      path,
+      line: Number(line),
+      quote,
+      severity,
+      title: titleOf(name),
+      body: `Nothing checks ${name}.`,
+    }));
+  });
+}
+
+export async function startProvider(options: ProviderOptions = {}) {
+  const accounts = options.accounts ?? Object.fromEntries(KEYS.map((key) => [key, {}]));
+  const { latency = { firstByteMs: 0, perLineMs: 0, sigma: 0 } } = options;
+  const random = seeded(options.seed ?? 1);
+  const provider = { keys: Object.keys(accounts), requests: [] as Asked[], twist: options.twist };
+
+  const server = await serve(async (request, response, raw) => {
+    const { headers, url: path = '' } = request;
+    const stream = Object.entries(STREAMS).find(([ending]) => path.replace(/\?.*/, '').endsWith(ending))?.[1];
+    if (!stream) return sendJson(response, 404, { error: { message: 'Invalid URL' } });
+    const body = JSON.parse(String(raw));
+    const text = body.input ?? body.messages.at(-1).content;
+    const key = String(
+      headers['x-api-key'] ?? headers['api-key'] ?? headers.authorization?.slice('Bearer '.length) ?? '',
+    );
+    const isCheck = text.includes('## The finding');
+    const asked: Asked = {
+      index: provider.requests.length,
+      key,
+      path,
+      headers,
+      body,
+      text,
+      isCheck,
+      start: performance.now(),
+    };
+    provider.requests.push(asked);
+
+    const account: Account | undefined = accounts[key];
+    let twist = account ? (await provider.twist?.(asked)) || {} : refusal(401, `Incorrect API key provided: ${key}`);
+    if (!twist.status && (account.active ?? 0) >= (account.concurrency ?? Number.POSITIVE_INFINITY))
+      twist = refusal(429, 'Too many at once', { 'retry-after': '2' });
+    const named = account?.organization ? { 'openai-organization': account.organization } : {};
+    asked.status = twist.status ?? 200;
+    if (twist.status) {
+      asked.end = performance.now();
+      const sent = { ...named, ...twist.headers };
+      return typeof twist.body === 'string'
+        ? response.writeHead(twist.status, sent).end(twist.body)
+        : sendJson(response, twist.status, twist.body, sent);
+    }
+
+    account.active = (account.active ?? 0) + 1;
+    const finish = () => {
+      if (asked.end === undefined) account.active = (account.active ?? 0) - 1;
+      asked.end ??= performance.now();
+    };
+    response.on('close', finish);
+    if (twist.hang) return;
+    const honest = isCheck ? { verdict: 'confirmed', reason: 'It is unchecked.' } : { findings: findingsIn(text) };
+    const answer = typeof twist.says === 'string' ? twist.says : JSON.stringify(twist.says ?? honest);
+    const [first, ...rest] = stream({
+      text: answer,
+      input: twist.inputTokens ?? Math.ceil(raw.length / 4),
+      output: 20 + (answer.length >> 2),
+      cutOff: twist.cutOff,
+    });
+    const factor = random.factor(latency.sigma);
+    const wait = (ms: number) => ms > 0 && delay(ms, undefined, { ref: false });
+    await wait(latency.firstByteMs * factor + (twist.lateMs ?? 0));
+    response.writeHead(200, { 'content-type': 'text/event-stream', ...named, ...twist.headers }).write(first);
+    await wait((text.match(/^\d+ \+ .{20}/gm)?.length ?? 0) * latency.perLineMs * factor);
+    const pour = () => response.write((rest[1] ?? '').repeat(2000), (error) => error || setImmediate(pour));
+    if (twist.endless) return pour();
+    asked.answered = !response.destroyed && !twist.drop && !twist.cutOff && twist.says === undefined;
+    finish();
+    response.end(twist.drop ? rest[0] : rest.join(''));
+  });
+  return Object.assign(provider, { origin: server.url, url: `${server.url}/v1`, close: server.close });
+}
+
+export type Provider = Awaited<ReturnType<typeof startProvider>>;
