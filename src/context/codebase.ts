@@ -2,7 +2,7 @@ import { familyOf, foldersOf, isTest, stemOf } from '../diff/paths.js';
 import type { Sources } from '../diff/sources.js';
 import { LIMITS } from '../support/limits.js';
 import { cached, sum } from '../support/lists.js';
-import { NameIndex } from './name-index.js';
+import { NameIndex, type Posting } from './name-index.js';
 import { definedName, isComment, isImport } from './names.js';
 import { type Definition, enclosing, parsedOutline, plainOutline } from './outline.js';
 
@@ -22,6 +22,10 @@ export interface Outlined {
 // A name in more files than this is too common to lead anywhere.
 const MOST_FILES = 300;
 const SAMPLE_LINES = 12;
+// A name's definition is sought in this many of the nearest files that hold it, and in any file named after it.
+const LIKELY_DEFINERS = 40;
+// Tests count as this many folders further away.
+const TEST_STEPS = 100;
 const SHORT_FUNCTION_LINES = 60;
 
 /** The code in the languages that the change touches. Where that is too much, the nearest files are taken. */
@@ -30,7 +34,12 @@ export function loadSearched(sources: Sources, changed: readonly string[]): Prom
   const near = new Set(changed.flatMap((path) => [path, ...foldersOf(path)]));
   const paths = [...sources.tree.keys()]
     .filter((path) => families.has(familyOf(path) ?? ''))
-    .map((path) => ({ path, steps: [...foldersOf(path), path].filter((step) => !near.has(step)).length }))
+    .map((path) => ({
+      path,
+      steps:
+        [...foldersOf(path), path].filter((step) => !near.has(step)).length +
+        (isTest(path) && !near.has(path) ? TEST_STEPS : 0),
+    }))
     .sort((a, b) => a.steps - b.steps)
     .map(({ path }) => path);
   return sources.load(paths, LIMITS.searchedFileBytes, LIMITS.searchedBytes);
@@ -56,8 +65,8 @@ export class Codebase {
 
   /** Undefined for a name that is too common. */
   spread(name: string): Spread | undefined {
-    const postings = this.#index.postings(name, MOST_FILES + 1);
-    if (postings.length > MOST_FILES) return undefined;
+    const postings = this.#postings(name);
+    if (!postings) return undefined;
     return {
       paths: postings.map(({ path }) => path),
       count: sum(postings, ({ count }) => count),
@@ -71,14 +80,25 @@ export class Codebase {
 
   /** The files that seem to define a name. */
   definers(name: string): string[] {
-    const defines = (path: string): boolean =>
-      this.#index.linesWith(path, name, SAMPLE_LINES).some((line) => definedName(line) === name);
-    return cached(this.#definers, name, () => this.spread(name)?.paths.filter(defines) ?? []);
+    const likely = ({ path }: Posting, index: number): boolean =>
+      index < LIKELY_DEFINERS || this.#modulesOf(path)[0] === name;
+    const defines = (posting: Posting): boolean =>
+      this.#codeLines(posting, name).some((line) => definedName(line) === name);
+    return cached(
+      this.#definers,
+      name,
+      () =>
+        this.#postings(name)
+          ?.filter(likely)
+          .filter(defines)
+          .map(({ path }) => path) ?? [],
+    );
   }
 
-  /** The first few lines of a file's code that hold a name. They may hold credentials, and must not be sent. */
-  codeLinesWith(path: string, name: string): string[] {
-    return this.#index.linesWith(path, name, 2 * SAMPLE_LINES).filter((line) => !isComment(line));
+  /** How many lines of a file's code hold a name, up to a dozen. */
+  linesHolding(path: string, name: string): number {
+    const posting = this.#index.postings(name, Number.POSITIVE_INFINITY).find((other) => other.path === path);
+    return posting ? this.#codeLines(posting, name).length : 0;
   }
 
   /** Whether one file's imports seem to name the other, or its folder. */
@@ -104,8 +124,7 @@ export class Codebase {
 
   /** Whether any line of code that holds the name passes `test`. */
   mentions(name: string, test: (line: string) => boolean): boolean {
-    const holds = (path: string): boolean => this.codeLinesWith(path, name).some(test);
-    return this.spread(name)?.paths.some(holds) ?? false;
+    return this.#postings(name)?.some((posting) => this.#codeLines(posting, name).some(test)) ?? false;
   }
 
   /**
@@ -118,12 +137,25 @@ export class Codebase {
     const plain = cached(this.#plainOutlines, path, () => plainOutline(lines));
     const isPlain = (place: number): boolean => {
       const { kind, start = 0, end = 0 } = enclosing(plain, place) ?? {};
-      return kind === 'function' && end - start < SHORT_FUNCTION_LINES && lines[end - 1] === '}';
+      const closing = `${/^\s*/.exec(lines[start - 1] ?? '')?.[0]}}`;
+      return kind === 'function' && end - start < SHORT_FUNCTION_LINES && lines[end - 1] === closing;
     };
     const parsed = places.every(isPlain)
       ? undefined
       : await cached(this.#parsedOutlines, path, () => parsedOutline(path, lines));
     return { lines, definitions: parsed ?? plain };
+  }
+
+  #postings(name: string): Posting[] | undefined {
+    const postings = this.#index.postings(name, MOST_FILES + 1);
+    return postings.length > MOST_FILES ? undefined : postings;
+  }
+
+  #codeLines(posting: Posting, name: string): string[] {
+    return this.#index
+      .linesWith(posting, name, 2 * SAMPLE_LINES)
+      .filter((line) => !isComment(line))
+      .slice(0, SAMPLE_LINES);
   }
 
   #importedBy(path: string): Set<string> {

@@ -23,7 +23,7 @@ export interface Allowance {
   usual: number;
   /** Characters for what the change can hardly be judged without. */
   most: number;
-  /** Whether other files than the subjects' are worth parsing. */
+  /** Whether there is time to parse files. A large diff goes by indentation alone. */
   exact: boolean;
   /** Leaves out code that merely mentions the same names. */
   direct?: boolean;
@@ -64,7 +64,7 @@ export async function chooseContext(
     if (!familyOf(path) && !focus) continue;
     leads.readHunks(path, focus ? [focus.lines] : hunks);
     const places = focus?.places ?? innerChanges(hunks);
-    const outlined = places.length ? await codebase.outlined(path, places) : undefined;
+    const outlined = places.length ? await codebase.outlined(path, allowance.exact ? places : []) : undefined;
     if (!outlined) continue;
     for (const [definition, held] of groupBy(places, (place) => enclosing(outlined.definitions, place))) {
       if (definition) leads.readEnclosing(path, outlined, definition);

@@ -1,7 +1,8 @@
 const BUCKET_BITS = 20;
+const LINE_REACH = 200;
 const START_BYTES = 6000;
-const FIELDS = 4;
-const [HASH, FILE, COUNT, NEXT] = [0, 1, 2, 3];
+const FIELDS = 5;
+const [HASH, FILE, COUNT, FIRST, NEXT] = [0, 1, 2, 3, 4];
 
 const IN_NAME = Uint8Array.from({ length: 256 }, (_, byte) => Number(/[\w$]/.test(String.fromCharCode(byte))));
 
@@ -11,6 +12,8 @@ const bucketOf = (hash: number): number => Math.imul(hash, 0x9e3779b1) >>> (32 -
 export interface Posting {
   path: string;
   count: number;
+  /** The offset of the first. */
+  first: number;
 }
 
 /**
@@ -44,30 +47,23 @@ export class NameIndex {
       at && found.length < most;
       at = entries[at + NEXT] as number
     ) {
-      if (entries[at + HASH] === hash)
-        found.push({ path: this.#paths[entries[at + FILE] as number] as string, count: entries[at + COUNT] as number });
+      if (entries[at + HASH] !== hash) continue;
+      const [file = 0, count = 0, first = 0] = [entries[at + FILE], entries[at + COUNT], entries[at + FIRST]];
+      found.push({ path: this.#paths[file] ?? '', count, first });
     }
     return found;
   }
 
-  /** The first lines of a file that hold the name. They may hold credentials, and must not be sent. */
-  linesWith(path: string, name: string, most: number): string[] {
+  /** The first lines that hold the name. They may hold credentials, and must not be sent. */
+  linesWith({ path, count, first }: Posting, name: string, most: number): string[] {
     const content = this.contents.get(path) ?? Buffer.alloc(0);
     const lines: string[] = [];
-    for (
-      let at = content.indexOf(name), tries = 0;
-      at >= 0 && lines.length < most && tries < 10 * most;
-      at = content.indexOf(name, at + name.length), tries++
-    ) {
+    for (let at = first, tries = 0; at >= 0 && tries < 10 * most; at = content.indexOf(name, at + 1), tries++) {
       if (IN_NAME[content[at - 1] ?? 0] || IN_NAME[content[at + name.length] ?? 0]) continue;
-      const end = content.indexOf(10, at);
-      lines.push(
-        content.toString(
-          'latin1',
-          Math.max(content.lastIndexOf(10, at) + 1, at - 500),
-          Math.min(end < 0 ? content.length : end, at + 500),
-        ),
-      );
+      const around = content.toString('latin1', Math.max(0, at - LINE_REACH), at + LINE_REACH);
+      const middle = Math.min(at, LINE_REACH);
+      const line = around.slice(around.lastIndexOf('\n', middle) + 1, `${around}\n`.indexOf('\n', middle));
+      if (lines.push(line) === Math.min(count, most)) break;
     }
     return lines;
   }
@@ -80,14 +76,14 @@ export class NameIndex {
         hash = mix(hash, byte);
         length++;
       } else if (length) {
-        if (length > 2) this.#add(hash, file);
+        if (length > 2) this.#add(hash, file, at - length);
         hash = 1;
         length = 0;
       }
     }
   }
 
-  #add(hash: number, file: number): void {
+  #add(hash: number, file: number, offset: number): void {
     const bucket = bucketOf(hash);
     const first = this.#buckets[bucket] as number;
     // The entries of the file being read are at the front of their chain.
@@ -103,6 +99,7 @@ export class NameIndex {
     this.#entries[at + HASH] = hash;
     this.#entries[at + FILE] = file;
     this.#entries[at + COUNT] = 1;
+    this.#entries[at + FIRST] = offset;
     this.#entries[at + NEXT] = first;
     this.#buckets[bucket] = at;
     this.#used += FIELDS;

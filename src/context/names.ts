@@ -15,7 +15,7 @@ const KEYWORDS = new Set(
 const MODIFIERS = String.raw`^\s*(?:(?:export|default|declare|pub(?:\([\w ]+\))?|public|private|protected|internal|static|final|abstract|sealed|open|data|async|unsafe|extern|const|inline|override|suspend|local|typedef) +)*`;
 const DEFINITIONS = [
   new RegExp(
-    String.raw`${MODIFIERS}(?:function\*?|defp?|fn|fun|class|interface|enum|struct|union|trait|type|module|record|object|sub|macro_rules!|#define) +(?:self\.)?([\w$]+)`,
+    String.raw`${MODIFIERS}(?:function\*?|defp?|fn|fun|class|interface|enum|struct|union|trait|type|module|record|object|sub|macro_rules!|#define) +(?:self\.)?([\w$]+)(?![\w$]| +\*? ?\w+\()`,
   ),
   /^\s*func +(?:\([^)]*\) *)?(\w+)/,
   /^(?:export +|pub\S* +)?(?:const|let|var|val|static) +(?:mut +)?([\w$]+)/,

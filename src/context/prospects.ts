@@ -56,7 +56,7 @@ function worthsOf(codebase: Codebase, name: string, lead: Lead): Map<string, Wor
     }
   }
   for (const path of lead.dropped ? lead.from : []) {
-    const lingering = codebase.codeLinesWith(path, name).length;
+    const lingering = codebase.linesHolding(path, name);
     if (!lingering || lingering > MOST.lingering) continue;
     const known = worths.get(path);
     worths.set(path, {

@@ -7,7 +7,7 @@ const SMALL_DIFF_CHARS = 24_000;
 const LARGE_DIFF_SHARE = 0.3;
 // A chunk may go this far beyond its share for what is essential, while the run is not much over in all.
 const LOAN = { chars: 8000, runShare: 0.15 };
-const EXACT_UP_TO_CHARS = 60_000;
+const EXACT_UP_TO_CHARS = 150_000;
 const TEST_CLAIM = 0.3;
 
 /** Source has the most use for context, and prose and data have none. */

@@ -14,7 +14,7 @@ export interface Credential {
 }
 
 // Every rule needs one of these on the line, and most lines have none.
-const SUSPECT = /[\w+/=-]{24}|:\/\/|_authToken|xox.-|xapp-|SG\./;
+const SUSPECT = /(?<![\w+/=-])[\w+/=-]{24}|\bA[A-Z\d]{19}|:\/\/|_authToken|xox.-|xapp-|SG\./;
 const PASSWORD_IN_URL = /^(.*?:\/\/[^:]*:)([^@]+)@/;
 const LOCAL_HOST = /@(localhost|127\.0\.0\.1|[\w-]+|([\w.-]+\.)?(example(\.\w+)?|test|invalid|local))(?![\w.-])/i;
 

@@ -37,7 +37,7 @@ export async function openLocalRange(
       '--base and --head share no history here. In a shallow clone, run "git fetch --unshallow" first.',
     );
   // From inside the git folder, paths are relative to the root wherever the user stands.
-  const repository = new Repository(gitIn(gitDir), scratch, resolve(folder, objects));
+  const repository = new Repository(gitIn(gitDir, { GIT_DIR: gitDir }), scratch, resolve(folder, objects));
   return { repository, baseTip, mergeBase, head };
 }
 

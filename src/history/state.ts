@@ -1,5 +1,5 @@
 // What one run leaves for the next, and how it is packed into a comment. Released formats must stay readable.
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { deflateSync, inflateSync } from 'node:zlib';
 import * as z from 'zod';
 import { SEVERITIES } from '../support/severity.js';
 
@@ -60,13 +60,13 @@ export type Tracked = z.output<typeof trackedSchema>;
 export type State = z.output<typeof stateSchema>;
 
 export function pack(value: State | Tracked): string {
-  return deflateRawSync(JSON.stringify(value)).toString('base64');
+  return deflateSync(JSON.stringify(value)).toString('base64');
 }
 
 /** Undefined for what is damaged, or from a later format. */
 export function unpack<T>(packed: string, schema: z.ZodType<T>): T | undefined {
   try {
-    const json = inflateRawSync(Buffer.from(packed, 'base64'), { maxOutputLength: MOST_UNPACKED_BYTES });
+    const json = inflateSync(Buffer.from(packed, 'base64'), { maxOutputLength: MOST_UNPACKED_BYTES });
     return schema.parse(JSON.parse(json.toString()));
   } catch {
     return undefined;

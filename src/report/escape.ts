@@ -31,14 +31,14 @@ export function codeBlock(text: string, language = ''): string {
 function plain(text: string): string {
   return text
     .replace(/[&<>]/g, (char) => ENTITIES[char] ?? char)
-    .replace(/[\\`*[\]|~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&')
+    .replace(/[\\`*[\]|~$]|(?<!\S)#(?!\w)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&')
     .replace(/@(?=\w)|#(?=\d)|:(?=\/\/)|\bwww(?=\.)/gi, `$&${ZERO_WIDTH}`);
 }
 
 /** One line of prose. Its `code` stays code. */
 export function inline(text: string): string {
   const pieces = oneLine(text).split(/(?<!`)`([^`]+)`(?!`)/);
-  return pieces.map((piece, index) => (index % 2 ? codeSpan(piece) : plain(piece))).join('');
+  return pieces.map((piece, index) => (index % 2 ? codeSpan(piece) : plain(piece))).join('').replace(/^=|^-(?! [^-])/, '\\$&');
 }
 
 export function tableCell(text: string): string {
@@ -52,7 +52,7 @@ export function prose(text: string): string {
     piece
       .trim()
       .split('\n')
-      .map((line) => inline(line).replace(/^[#=]|^-(?! \S)/, '\\$&'))
+      .map(inline)
       .join('\n');
   return pieces
     .map((piece, index) => (index % 2 ? codeBlock(piece) : paragraph(piece)))

@@ -69,7 +69,7 @@ export function htmlReport(report: Report): string {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${hash(STYLE)}; script-src ${hash(SCRIPT)}">
 <title>${html(subject)}: ${report.status}</title>
 <style>${STYLE}</style>
-<h1 class="tag ${report.status}">${html(headline(report))}</h1>
+<h1 class="tag ${report.status === 'complete' && report.findings.some(({ id }) => id) ? '' : report.status}">${html(headline(report))}</h1>
 <p class="muted">${html(`${subject} · ${shortId(report.base)}…${shortId(report.head)} · ${tally(report)}`)}</p>
 ${cautions(report)
   .map((caution) => `<p class="caution">${html(caution)}</p>`)

@@ -9,7 +9,7 @@ const KINDS: Span['kind'][] = ['answered', 'rate-limited', 'failed', 'abandoned'
 function chart(spans: readonly Span[], totalMs: number): string {
   const rowEnds: number[] = [];
   const bars = spans
-    .toSorted((a, b) => a.start - b.start)
+    .toSorted((a, b) => Number(b.kind === 'cooling') - Number(a.kind === 'cooling') || a.start - b.start)
     .map((span) => {
       const across = `x="${((100 * span.start) / totalMs).toFixed(2)}%" width="${Math.max(0.3, (100 * (span.end - span.start)) / totalMs - 0.15).toFixed(2)}%"`;
       const title = `<title>${span.kind}, ${((span.end - span.start) / 1000).toFixed(1)} s</title>`;

@@ -11,7 +11,7 @@ const MOST_CANDIDATES = 50;
 export function jsonValuesIn(reply: string): unknown[] {
   const whole = parseJson(reply.trim().replace(/^```\w*|```$/g, ''));
   if (whole !== undefined) return [whole];
-  const end = REASONING_END.exec(reply);
+  const end = reasoningEnd(reply);
   if (!end && REASONING_START.test(reply)) return [];
   const answer = end ? reply.slice(end.index + end[0].length) : reply;
 
@@ -31,6 +31,15 @@ export function jsonValuesIn(reply: string): unknown[] {
     opening.lastIndex = close + 1;
   }
   return values;
+}
+
+/** The opening tag may be missing. A closing one inside the JSON is only quoted code. */
+function reasoningEnd(reply: string): RegExpExecArray | undefined {
+  const end = REASONING_END.exec(reply) ?? undefined;
+  const start = reply.search(OPENING);
+  const quoted =
+    end && !REASONING_START.test(reply) && start >= 0 && start < end.index && closingIndex(reply, start) > end.index;
+  return quoted ? undefined : end;
 }
 
 function closingIndex(text: string, start: number): number {

@@ -8,7 +8,7 @@ export const LIMITS = {
   configBytes: 64 * 1024,
   houseRuleChars: 12_000,
   searchedFileBytes: MB,
-  searchedBytes: 48 * MB,
+  searchedBytes: 32 * MB,
   replyChars: MB,
   streamBytes: 64 * MB,
   findingsInReply: 200,

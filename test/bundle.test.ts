@@ -1,0 +1,204 @@
+// The committed bundle, as users get it.
+import { execFileSync } from 'node:child_process';
+import { cpSync, readFileSync } from 'node:fs';
+import { request } from 'node:http';
+import { join, resolve } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { runBundle, runNode } from './support/action.js';
+import { change, flaw, routine } from './support/code.js';
+import { KEYS, refusal, startProvider } from './support/provider.js';
+import { git, Repo } from './support/repo.js';
+import { closing, scene } from './support/scene.js';
+import { serve } from './support/server.js';
+
+const CLI = resolve('dist/cli.js');
+const settings = (provider) => ({
+  DIFFPOOL_API_KEYS: provider.keys.join(),
+  DIFFPOOL_BASE_URL: provider.url,
+  DIFFPOOL_MODEL: 'm',
+});
+
+// Only a grammar can tell that this fix is broken: its brackets pair up.
+const PYTHON = { 'a.py': 'def pay(order):\n    charge(order)\n' };
+const BROKEN_FIX = {
+  twist: ({ isCheck }) =>
+    !isCheck && {
+      says: {
+        findings: [
+          {
+            path: 'a.py',
+            quote: 'charge(order)',
+            severity: 'high',
+            title: 'T',
+            body: 'B',
+            suggestion: 'charge(order) def',
+          },
+        ],
+      },
+    },
+};
+
+/** A repository that holds what a clone would, without node_modules. */
+function published() {
+  const repo = closing(new Repo());
+  for (const path of ['dist', 'action.yml', 'package.json', 'config.schema.json', 'README.md'])
+    cpSync(path, join(repo.folder, path), { recursive: true });
+  repo.commit('main', {});
+  return repo;
+}
+
+describe('a clean install', () => {
+  test.each(['tarball', 'git URL'])('from a %s reviews, grammars included', async (source) => {
+    const origin = published();
+    const home = origin.scratch();
+    const npm = (cwd, ...args) =>
+      execFileSync('npm', [...args, '--offline', '--no-audit', '--no-fund', '--silent'], {
+        cwd,
+        encoding: 'utf8',
+      }).trim();
+    const spec = source === 'tarball' ? join(origin.folder, npm(origin.folder, 'pack')) : `git+file://${origin.folder}`;
+    npm(home, 'install', '--prefix', home, spec);
+    const { repo, provider } = await scene({}, PYTHON, BROKEN_FIX);
+    const { stdout } = await runNode([join(home, 'node_modules/.bin/diffpool'), 'review', '--format', 'json'], {
+      cwd: repo.folder,
+      env: settings(provider),
+    });
+    expect(JSON.parse(stdout)).toMatchObject({ status: 'complete', findings: [{ suggestion: { oneClick: false } }] });
+  });
+
+  test('of the action works from a fresh clone', async () => {
+    const origin = published();
+    const clone = origin.scratch();
+    git(clone, 'clone', '--quiet', origin.folder, '.');
+    const { hub, provider } = await scene({}, PYTHON, BROKEN_FIX);
+    const main = join(clone, /main: (.*)/.exec(readFileSync('action.yml', 'utf8'))[1]);
+    const { code, outputs, stdout, summary, report } = await runBundle(
+      hub,
+      provider,
+      {},
+      { main, workspace: hub.repo.checkout('none') },
+    );
+    expect([code, outputs.status, outputs.high, hub.artifacts, report.findings[0].suggestion.oneClick]).toEqual([
+      0,
+      'complete',
+      '1',
+      ['diffpool'],
+      false,
+    ]);
+    expect(KEYS.filter((key) => !stdout.includes(`::add-mask::${key}\n`))).toEqual([]);
+    expect(summary).toMatch(/\| Key \| Requests \| 429s \| Cooling \| State \| Reason \|/);
+  });
+});
+
+describe('the action', () => {
+  const head = { 'a.ts': routine('a', 4, [flaw('a')]) };
+
+  test('annotates with a read-only token, and uploads under another name when its own is taken', async () => {
+    const { hub, provider } = await scene({}, head);
+    Object.assign(hub, { readOnly: true, artifacts: ['diffpool'] });
+    const { stdout, code } = await runBundle(hub, provider);
+    expect([code, hub.artifacts]).toEqual([0, ['diffpool', expect.stringMatching(/^diffpool-\w+$/)]]);
+    expect(stdout).toMatch(/^::error title=Unchecked a,file=a.ts,line=5/m);
+  });
+
+  test('says where the report is on Enterprise Server', async () => {
+    const { hub, provider } = await scene({}, head);
+    const { stdout, code, report } = await runBundle(hub, provider, {}, { env: { GITHUB_SERVER_URL: hub.api } });
+    expect([code, report.findings.length]).toEqual([0, 1]);
+    expect(stdout).toMatch(/^::warning::The artifact could not be uploaded .* report-path/m);
+  });
+
+  test('publishes when it is cancelled', async () => {
+    let child = { kill: (_signal) => false };
+    const { hub, provider } = await scene({}, head, { twist: () => child.kill('SIGINT') && { hang: true } });
+    const onStart = (started) => {
+      child = started;
+    };
+    const { code, outputs } = await runBundle(hub, provider, {}, { onStart });
+    expect([code, outputs.status, hub.summary()]).toEqual([1, 'unavailable', expect.stringContaining('cancelled')]);
+  });
+
+  test('fails on a wrong input by its name, with no stack trace', async () => {
+    const { hub, provider } = await scene({}, head);
+    const { code, stdout, stderr } = await runBundle(hub, provider, { hedge: 'maybe' });
+    expect([code, stdout.match(/^::error.*/gm), stderr]).toEqual([1, ['::error::hedge must be true or false.'], '']);
+  });
+});
+
+describe('the CLI', () => {
+  test('plans without a model, from any folder of the repository', async () => {
+    const { base, head } = change(30, 3000);
+    const repo = closing(new Repo(base, { ...head, 'yarn.lock': 'x\n' }));
+    const { files, chunks } = JSON.parse(
+      (await runNode([CLI, 'plan', '--format=json'], { cwd: join(repo.folder, 'src/part1') })).stdout,
+    );
+    expect(new Set(chunks.flatMap((chunk) => chunk.files))).toEqual(new Set(Object.keys(head)));
+    expect(files.at(-1)).toEqual({ path: 'yarn.lock', status: 'skipped', reason: 'lockfile' });
+  });
+
+  test('prints findings with their code, and fails by --fail-on', async () => {
+    const { repo, provider } = await scene({}, { 'a.ts': routine('a', 4, [flaw('a')]) });
+    const { code, stdout } = await runNode([CLI, 'review', '--fail-on', 'high'], {
+      cwd: repo.folder,
+      env: settings(provider),
+    });
+    expect([code, stdout]).toEqual([1, expect.stringMatching(/HIGH +Unchecked a\n.*a.ts:5\n +5 │ +sum = unchecked/)]);
+  });
+
+  test('goes through the proxy that the environment names', async () => {
+    const { repo, provider } = await scene({}, { 'a.ts': routine('a') });
+    const proxy = closing(
+      await serve((incoming, response, body) => {
+        const onward = request(provider.origin + new URL(incoming.url).pathname, {
+          method: 'POST',
+          headers: incoming.headers,
+        });
+        onward.on('response', (answer) => answer.pipe(response)).end(body);
+      }),
+    );
+    const env = {
+      ...settings(provider),
+      DIFFPOOL_BASE_URL: 'http://behind-the-proxy.localhost:9/v1',
+      http_proxy: proxy.url,
+    };
+    expect((await runNode([CLI, 'review'], { cwd: repo.folder, env })).stdout).toContain('Review complete');
+  });
+
+  test('has a demo that says its model is scripted', async () => {
+    const { code, stdout, stderr } = await runNode([CLI, 'demo']);
+    expect([code, stdout, stderr]).toEqual([
+      0,
+      expect.stringContaining('Open: 1 high, 1 medium'),
+      expect.stringMatching(/scripted[\s\S]*DIFFPOOL_API_KEYS/),
+    ]);
+  });
+
+  test('doctor explains each key and model, and names keys that share an account', async () => {
+    const account = { organization: 'org-1' };
+    const twist = ({ body }) => body.model === 'old' && refusal(404, 'model_not_found');
+    const provider = closing(await startProvider({ accounts: { [KEYS[0]]: account, [KEYS[1]]: account }, twist }));
+    const env = { ...settings(provider), DIFFPOOL_API_KEYS: `${KEYS},sk-revoked-key-0003` };
+    const { code, stdout, stderr } = await runNode([CLI, 'doctor', '--model', 'new,old'], { env });
+    expect([code, stdout.match(/ (ok|FAILED) /g).join('')]).toEqual([1, ' ok  ok  FAILED  FAILED  FAILED  FAILED ']);
+    expect(stdout).toMatch(/revoked[\s\S]*retired/);
+    expect([stdout.includes('sk-revoked'), stderr]).toEqual([false, expect.stringContaining('belong to one account')]);
+  });
+
+  test('bench says what it will spend, waits for a yes, and recommends the real limit', async () => {
+    const provider = closing(
+      await startProvider({
+        accounts: { [KEYS[0]]: { concurrency: 2 } },
+        latency: { firstByteMs: 300, perLineMs: 0, sigma: 0 },
+      }),
+    );
+    const asked = await runNode([CLI, 'bench'], { env: settings(provider) });
+    expect([asked.code, asked.stderr, provider.requests]).toEqual([
+      1,
+      expect.stringMatching(/up to 30 requests[\s\S]*--yes/),
+      [],
+    ]);
+    expect((await runNode([CLI, 'bench', '--yes'], { env: settings(provider) })).stdout).toContain(
+      'max-in-flight 2 with 1 key',
+    );
+  });
+});

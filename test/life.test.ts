@@ -1,0 +1,242 @@
+import { describe, expect, test } from 'vitest';
+import { change, flaw, routine } from './support/code.js';
+import { person } from './support/github.js';
+import { liveThrough } from './support/history.js';
+import { findingsIn, refusal } from './support/provider.js';
+import { scene } from './support/scene.js';
+
+const OLD = routine('old', 12);
+const FLAWED = OLD + routine('pay', 8, [flaw('pay')]);
+const FIXED = OLD + routine('pay', 8);
+const BLIND = ({ isCheck }) => !isCheck && { says: { findings: [] } };
+const REWORDED = ({ isCheck, text }) =>
+  !isCheck && {
+    says: { findings: findingsIn(text).map((found) => ({ ...found, title: 'Other words', body: 'Entirely.' })) },
+  };
+
+async function reviewed(inputs) {
+  const made = await scene({ 'a.ts': OLD }, { 'a.ts': FLAWED, 'b.ts': routine('b', 4, [flaw('minor', 'low')]) });
+  const open = async (more) => (await made.run({ ...inputs, ...more })).report.counts.high;
+  expect(await open()).toBe(1);
+  return { ...made, open };
+}
+
+describe('only what is new is reviewed', () => {
+  test('a rerun, other keys and a clean rebase cost nothing', async () => {
+    const { repo, hub, run } = await reviewed();
+    const rerun = await run({ 'api-keys': 'another-key-entirely', 'base-url': 'http://127.0.0.1:9/v1' });
+    repo.commit('main', { 'a.ts': routine('landed') + OLD.replace('old_11', 'old_eleven') });
+    repo.rebase();
+    const rebased = await run();
+    expect(
+      [rerun, rebased].map(({ status, requests, report }) => [
+        status,
+        requests.length,
+        report.counts.high,
+        report.earlierRuns.length,
+      ]),
+    ).toEqual(Array(2).fill(['complete', 0, 1, 1]));
+    expect([hub.reviews.length, hub.comments.length]).toEqual([1, 1]);
+  });
+
+  test('a push costs its own files, and other settings or "full" cost all', async () => {
+    const { run, push } = await reviewed();
+    const reviewedIn = async (inputs) =>
+      (await run(inputs)).report.files.filter(({ status }) => status === 'reviewed').length;
+    push({ 'b.ts': routine('b') });
+    expect([
+      await reviewedIn(),
+      await reviewedIn({ full: true }),
+      await reviewedIn({ model: 'other' }),
+      await reviewedIn({ model: 'other', instructions: 'New.' }),
+    ]).toEqual([1, 2, 2, 2]);
+  });
+
+  test('the same line moved between like neighbours is a new change', async () => {
+    const twins = (first, second) => `a();\nlock();\n${first}work();\nb();\nlock();\n${second}work();\n`;
+    const { run, push } = await scene({ 'a.ts': twins('', '') }, { 'a.ts': twins('unlock();\n', '') });
+    await run();
+    push({ 'a.ts': twins('', 'unlock();\n') });
+    expect((await run()).requests).toHaveLength(1);
+  });
+
+  test('a cancelled review publishes what it has, and the next resumes', async () => {
+    const { base, head } = change(12, 1200);
+    const stop = new AbortController();
+    const { run, provider } = await scene(base, head, {
+      twist: ({ index }) => index === 4 && (stop.abort('cancelled') ?? { hang: true }),
+    });
+    const first = await run(
+      { 'max-in-flight': 1, 'api-keys': provider.keys[0], 'max-chunk-chars': 12_000 },
+      { signal: stop.signal },
+    );
+    const second = await run();
+    const paths = ({ report }, status) => report.files.filter((file) => file.status === status).map(({ path }) => path);
+    expect([first.status, second.status, second.report.counts.high]).toEqual(['partial', 'complete', 3]);
+    expect(paths(second, 'reviewed')).toEqual(paths(first, 'failed'));
+  });
+
+  test.each([
+    [
+      'edited by someone else',
+      (summary) => Object.assign(summary, { body: `Fine.\n${summary.body}`, editor: person('author') }),
+    ],
+    ['damaged', (summary) => Object.assign(summary, { body: summary.body.replace(/.{8}(?=.{20} -->)/, '') })],
+    ["a copy in someone else's comment", (summary) => Object.assign(summary, { author: person('author') })],
+  ])('state that is %s is not trusted', async (_, tamper) => {
+    const { hub, run, provider } = await reviewed();
+    tamper(hub.comments[0]);
+    provider.twist = BLIND;
+    const { report } = await run();
+    expect([report.files.map(({ status }) => status), report.counts.high, hub.threads.length]).toEqual([
+      ['reviewed', 'reviewed'],
+      1,
+      1,
+    ]);
+    expect(hub.summary().match(/^### /gm)).toHaveLength(1);
+  });
+});
+
+describe('a finding', () => {
+  test.each([
+    ['reworded and moved', { 'a.ts': routine('above') + FLAWED }],
+    ['in a renamed file', { 'a.ts': null, 'c.ts': FLAWED }],
+    ['in code that moved to another file', { 'a.ts': OLD, 'c.ts': routine('pay', 8, [flaw('pay')]) }],
+    ['on a line that was edited and is still wrong', { 'a.ts': FLAWED.replace(flaw('pay'), `${flaw('pay')} // soon`) }],
+  ])('keeps its identity when %s', async (_, files) => {
+    const { hub, provider, push, open } = await reviewed();
+    provider.twist = REWORDED;
+    push(files);
+    expect([await open(), hub.threads.length, hub.threads[0].resolvedBy]).toEqual([1, 1, undefined]);
+  });
+
+  test('stays open when the model merely misses it, and through an outage', async () => {
+    const { provider, push, open } = await reviewed();
+    provider.twist = BLIND;
+    push({ 'a.ts': FLAWED + routine('more') });
+    expect(await open()).toBe(1);
+    provider.twist = () => refusal(503, 'Down');
+    push({ 'a.ts': FIXED });
+    expect(await open()).toBe(1);
+  });
+
+  test.each([true, false])(
+    'is marked fixed, and reopened when it returns (token may resolve: %s)',
+    async (canResolve) => {
+      const { repo, hub, push, open } = await reviewed();
+      hub.canResolve = canResolve;
+      push({ 'a.ts': FIXED });
+      expect([await open(), Boolean(hub.threads[0].resolvedBy)]).toEqual([0, canResolve]);
+      expect(hub.threads[0].body).toContain(`**Fixed** in ${repo.id('feature').slice(0, 7)}`);
+      push({ 'a.ts': FLAWED });
+      expect([
+        await open(),
+        await open(),
+        hub.threads.length,
+        hub.threads[0].resolvedBy,
+        hub.threads[0].body.includes('Fixed'),
+      ]).toEqual([1, 1, 1, undefined, false]);
+    },
+  );
+
+  test('on one of two equal lines is fixed only when that one goes', async () => {
+    const [first, second] = [routine('one', 8, ['same(line);']), routine('two', 8, ['same(line);'])];
+    const said = { path: 'a.ts', line: 21, quote: 'same(line);', severity: 'high', title: 'T', body: 'B' };
+    const { run, push, provider } = await scene(
+      {},
+      { 'a.ts': first + second },
+      { twist: ({ isCheck }) => !isCheck && { says: { findings: [said] } } },
+    );
+    await run();
+    provider.twist = BLIND;
+    push({ 'a.ts': first + routine('two', 8) });
+    expect((await run()).report.counts.high).toBe(0);
+  });
+
+  test('on a removed line is fixed when the line is back', async () => {
+    const said = { path: 'a.ts', quote: 'guard(owner);', severity: 'high', title: 'T', body: 'B' };
+    const guarded = routine('pay', 8, ['guard(owner);']);
+    const { run, push, provider } = await scene(
+      { 'a.ts': guarded },
+      { 'a.ts': routine('pay', 8) },
+      { twist: ({ isCheck }) => !isCheck && { says: { findings: [said] } } },
+    );
+    await run();
+    provider.twist = BLIND;
+    push({ 'a.ts': routine('pay', 8) + routine('more') });
+    expect((await run()).report.counts.high).toBe(1);
+    push({ 'a.ts': guarded + routine('more') });
+    expect((await run()).report.counts.high).toBe(0);
+  });
+
+  test('is checked again when its evidence changes, and closes if the check rejects it', async () => {
+    const helper = (body) => `export function unchecked(sum) {\n  ${body}\n}\n`;
+    const { hub, run, push, provider } = await scene({ 'lib.ts': helper('return sum;') }, { 'a.ts': FLAWED });
+    await run();
+    provider.twist = ({ isCheck }) => isCheck && { says: { verdict: 'rejected' } };
+    push({ 'other.ts': routine('other') });
+    expect((await run()).report.counts.high).toBe(1);
+    push({ 'lib.ts': helper('return checked(sum);') });
+    const { report, requests } = await run();
+    expect([report.counts.high, hub.threads[0].body.includes('**Fixed**')]).toEqual([0, true]);
+    expect(requests.find(({ isCheck }) => isCheck).text).toMatch(/return checked\(sum\)[\s\S]*Nothing checks pay/);
+  });
+});
+
+describe('dismissal', () => {
+  test('by resolving needs write access, and lasts until the thread is reopened', async () => {
+    const { hub, open } = await reviewed({ full: true });
+    hub.threads[0].resolvedBy = 'author';
+    expect(await open()).toBe(1);
+    hub.threads[0].resolvedBy = 'maintainer';
+    expect([await open(), await open()]).toEqual([0, 0]);
+    expect(hub.summary()).toMatch(/`maintainer` dismissed .* Unchecked pay/);
+    hub.threads[0].resolvedBy = undefined;
+    expect([await open(), hub.threads.length]).toEqual([1, 1]);
+  });
+
+  test('by command works for a finding without a thread, and outlives a lost state', async () => {
+    const { hub, open } = await reviewed({ 'max-comments': 0 });
+    const command = `/Diffpool dismiss ${/\(`(\w{8})`\)/.exec(hub.summary())[1]} it is meant`;
+    hub.say('author', command);
+    expect(await open()).toBe(1);
+    hub.say('maintainer', command);
+    expect(await open()).toBe(0);
+    hub.comments.shift();
+    expect([await open(), hub.threads]).toEqual([0, []]);
+  });
+
+  test('by command ends when the thread that it resolved is reopened', async () => {
+    const { hub, open } = await reviewed();
+    hub.say('maintainer', /\/diffpool dismiss \w+/.exec(hub.threads[0].body)[0]);
+    expect([await open(), hub.threads[0].resolvedBy]).toEqual([0, 'github-actions[bot]']);
+    hub.threads[0].resolvedBy = undefined;
+    expect([await open(), await open()]).toEqual([1, 1]);
+  });
+});
+
+describe('two runs at once', () => {
+  async function overtaken(meanwhile) {
+    const made = await scene({ 'a.ts': OLD }, { 'a.ts': FLAWED });
+    made.provider.twist = async ({ index }) => void (index === 0 && (await meanwhile(made)));
+    await made.run();
+    return made;
+  }
+
+  test("the slow one leaves a newer commit's summary alone", async () => {
+    const { hub, repo } = await overtaken(({ push, run }) => push({ 'a.ts': FIXED }) ?? run());
+    expect([hub.threads, hub.summary()]).toEqual([[], expect.stringContaining(repo.id('feature').slice(0, 7))]);
+  });
+
+  test('on the same commit post each finding once', async () => {
+    const { hub } = await overtaken(({ run }) => run());
+    expect([hub.threads.length, hub.comments.length]).toEqual([1, 1]);
+  });
+});
+
+test.each([1, 2, 3, 4, 5, 6, 7, 8])(
+  'random history %i has no duplicate, no lost finding and no false "complete"',
+  async (seed) => {
+    expect(await liveThrough(seed, 10)).toContain('complete');
+  },
+);

@@ -1,0 +1,84 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readCheck, readReview } from '../src/review/replies.js';
+
+const finding = { path: 'a.ts', line: 3, quote: 'run({a})', severity: 'high', title: 'It breaks', body: 'Badly.' };
+const json = JSON.stringify({ findings: [finding] });
+
+test.each([
+  json,
+  `Here it is:\n\`\`\`json\n${json}\n\`\`\`\nHope that's {useful}.`,
+  `<think>Empty would be {"findings": []}.</think>${json}`,
+  `Empty would be {"findings": []} I think.</think>${json}`,
+  `[THINK]{"findings": []}[/THINK]${json}`,
+  `${json}\nWith none, I would have said {"findings": []}.`,
+  json.replace('"high"', '"Critical"').replace(':3', ':"L3-5"').replace('"findings"', '"Findings"'),
+  json.replace('}]}', '},]}'),
+  json.replaceAll('"', "'"),
+  JSON.stringify([finding]),
+])('reads %j', (reply) => expect(readReview(reply)).toEqual({ claims: [finding], needs: [] }));
+
+test('a finding needs no line, and may quote a reasoning tag', () => {
+  const reply = `Sure: ${JSON.stringify({ findings: [{ ...finding, line: null, quote: 'split("</think>")' }] })}`;
+  expect(readReview(reply)?.claims).toEqual([{ ...finding, line: undefined, quote: 'split("</think>")' }]);
+});
+
+test.each([
+  '',
+  'I cannot help with that.',
+  '{}',
+  'null',
+  '{"findings": null}',
+  '{"findings": "none"}',
+  '{"findings": [{}]}',
+  '{"findings": ["it breaks"]}',
+  '{"error": "x"}',
+  'The list [] is empty.',
+  '<think>{"findings": []}',
+  `Like {"findings": []}: ${json.slice(0, -9)}`,
+])('%j is no review', (reply) => expect(readReview(reply)).toBeUndefined());
+
+test('no cut-off reply reads as a review', () => {
+  for (let length = 0; length < json.length; length++) expect(readReview(json.slice(0, length))).toBeUndefined();
+});
+
+test('a check is one of three words', () => {
+  expect(readCheck('```json\n{"verdict": "Rejected", "reason": "A guard."}\n```')).toEqual({
+    result: 'rejected',
+    reason: 'A guard.',
+  });
+  expect([readCheck('{"verdict": "not confirmed"}'), readCheck('confirmed')]).toEqual([undefined, undefined]);
+});
+
+test('damage never throws, and never turns findings into none', () => {
+  const scraps = fc.constantFrom(
+    '{',
+    '}',
+    '[',
+    ']',
+    '"',
+    "'",
+    '\\',
+    ',',
+    ':',
+    '<think>',
+    '</think>',
+    '```',
+    'null',
+    '\0',
+    '{"findings":',
+  );
+  fc.assert(
+    fc.property(
+      fc.array(fc.tuple(fc.nat(json.length), fc.nat(4), fc.oneof(scraps, fc.string())), { maxLength: 4 }),
+      (edits) => {
+        const reply = edits.reduce(
+          (text, [at, length, insert]) => text.slice(0, at) + insert + text.slice(at + length),
+          json,
+        );
+        expect(readReview(reply)?.claims).not.toEqual([]);
+      },
+    ),
+    { numRuns: 5000 },
+  );
+});
