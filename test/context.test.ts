@@ -101,6 +101,23 @@ describe('a deleted file', () => {
     expect(sent).not.toContain('factors.computeTax');
   });
 
+  test('is shown to the check of a finding about what still uses it', async () => {
+    const findings = [
+      { path: 'bill.ts', quote: 'const due = computeTax(basket);', severity: 'high', title: 'T', body: 'B' },
+    ];
+    const base = { 'tax.ts': routine('computeTax'), 'bill.ts': 'const due = computeTax(basket);\n' };
+    const { run } = await scene(
+      base,
+      { 'tax.ts': null },
+      { twist: ({ isCheck }) => !isCheck && { says: { findings } } },
+    );
+    const { requests, report } = await run();
+    expect([report.findings[0].placement, requests[1].text]).toEqual([
+      'summary',
+      expect.stringMatching(/no longer provides computeTax[\s\S]*1 +const due/),
+    ]);
+  });
+
   test('needs no request otherwise', async () => {
     const { status, requests } = await (await scene({ 'tax.ts': routine('computeTax') }, { 'tax.ts': null })).run();
     expect([status, requests]).toEqual(['skipped', []]);
@@ -148,6 +165,15 @@ describe('what the model asks for', () => {
       'cannot be shown: "../../etc/hostname", "link.ts", ".env", "private/plan.ts", "excludedPlan"',
     );
     expect(sent).not.toMatch(/hunter2|factors\.excludedPlan|ghp_/);
+  });
+
+  test('is no review by itself', async () => {
+    const { run } = await scene(
+      base,
+      { 'a.ts': routine('a') },
+      { twist: () => ({ says: { need: ['distantThing'] } }) },
+    );
+    expect((await run()).report.files[0].status).toBe('failed');
   });
 
   test('is served at most twice', async () => {

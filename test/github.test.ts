@@ -164,6 +164,12 @@ describe('triggers', () => {
     expect(hub.comments).toEqual([]);
   });
 
+  test("a header whose value is the reviewer's name does not break the summary", async () => {
+    const { hub, run } = await scene({}, flawed('a'));
+    for (const header of ['X-Title', 'X-Team', 'X-Team']) await run({ headers: `${header}: diffpool` });
+    expect([hub.comments.length, hub.threads.length]).toEqual([1, 1]);
+  });
+
   test('two names share a pull request, and "comment: false" leaves it alone', async () => {
     const { hub, run } = await scene({}, flawed('a'));
     expect((await run({ comment: false })).report.findings[0].placement).toBe('artifact');

@@ -32,6 +32,8 @@ test.each([
   '{"findings": "none"}',
   '{"findings": [{}]}',
   '{"findings": ["it breaks"]}',
+  '{"findings": [{"path": "", "line": 0, "quote": "", "title": "Failed", "body": "", "severity": "high"}]}',
+  '{"findings": [{"path": "a.ts", "line": 1, "quote": "[1]", "title": "[2]", "body": "[3]", "severity": "high"}]}',
   '{"error": "x"}',
   'The list [] is empty.',
   '<think>{"findings": []}',

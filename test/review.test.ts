@@ -33,6 +33,19 @@ describe('anchors', () => {
     ]);
   });
 
+  test('a quote deep in a line longer than a chunk is reviewed, anchored and shown to its check', async () => {
+    const twist = ({ isCheck, text }) =>
+      !isCheck && { says: { findings: text.includes('needle(x)') ? [claim({ quote: 'needle(x)' })] : [] } };
+    const { run } = await scene(
+      {},
+      { 'a.ts': `${'hay();'.repeat(20_000)}needle(x);${'hay();'.repeat(999)}\n` },
+      { twist },
+    );
+    const { report, requests } = await run();
+    expect([report.status, report.findings[0].placement]).toEqual(['complete', 'inline']);
+    expect(requests.find(({ isCheck }) => isCheck).text).toContain('needle(x)');
+  });
+
   test('a repeat is dropped, and another point about the same line joins its comment', async () => {
     const said = [
       claim({ quote: 'first(a,' }),

@@ -58,7 +58,7 @@ test.each([
     id: digest(index, 8, 'hex'),
     title: digest([index], 40),
   }));
-  const body = fitSummary(REPORT, { ...STATE, reviewed, findings });
+  const body = fitSummary('diffpool', REPORT, { ...STATE, reviewed, findings });
   const kept = readState('diffpool', body);
   expect([body.length <= 65_536, kept.reviewed.length === marks, kept.findings.length === amount]).toEqual([
     true,

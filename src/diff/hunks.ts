@@ -24,6 +24,11 @@ export function cleanLine(raw: string): string {
   return visible(raw.replace(/^\ufeff|\r$/g, ''));
 }
 
+/** A whole file as lines of a diff. */
+export function unchangedLines(lines: readonly string[]): DiffLine[] {
+  return lines.map((text, index) => ({ sign: ' ', number: index + 1, text }));
+}
+
 /**
  * The hunks between each pair of blobs. The blobs are put into two temporary trees under numbers for names, so that
  * odd paths, type changes and a pull request's own .gitattributes have no say in the patch.

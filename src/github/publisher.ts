@@ -70,7 +70,7 @@ export class Publisher {
     if (this.#isSuperseded(conversation, outcome.head, outdated)) return ended('superseded');
 
     const posted = report(true);
-    const body = fitSummary(posted, desk.redactor.redactAll(stateOf(outcome, earlierRuns, origin.run)));
+    const body = fitSummary(desk.name, posted, desk.redactor.redactAll(stateOf(outcome, earlierRuns, origin.run)));
     const delivery = writeSummary(desk, body, conversation.summaryId).then(
       (): Delivery => 'posted',
       (error) => this.#refused(error),

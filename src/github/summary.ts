@@ -49,10 +49,10 @@ function* candidates(state: State): Generator<[State, Detail]> {
   }
 }
 
-export function fitSummary(report: Report, state: State): string {
+export function fitSummary(name: string, report: Report, state: State): string {
   let body = '';
   for (const [kept, detail] of candidates(state)) {
-    body = summaryBody(report.name, kept, summaryComment(report, detail));
+    body = summaryBody(name, kept, summaryComment(report, detail));
     if (body.length <= BODY_LIMIT) break;
   }
   return body;

@@ -1,6 +1,6 @@
 // Finds a finding's lines again after the code around them has changed.
 import type { ChangedFile } from '../diff/changes.js';
-import type { DiffLine } from '../diff/hunks.js';
+import { type DiffLine, unchangedLines } from '../diff/hunks.js';
 import type { Anchor } from '../review/finding.js';
 import { digest } from '../support/hash.js';
 import { cached, least } from '../support/lists.js';
@@ -106,10 +106,9 @@ export class Places {
 
   #rowsOf(path: string, side: Anchor['side']): Row[] {
     return cached(this.#rows, `${side} ${path}`, () => {
-      const atHead = (): DiffLine[] | undefined =>
-        this.heads.get(path)?.map((text, index) => ({ sign: ' ', number: index + 1, text }));
+      const head = this.heads.get(path);
       const inDiff = this.#files.get(path)?.hunks.flat() ?? [];
-      return hashed(side === 'LEFT' ? inDiff : (atHead() ?? inDiff.filter(({ sign }) => sign !== '-')));
+      return hashed(side === 'LEFT' ? inDiff : head ? unchangedLines(head) : inDiff.filter(({ sign }) => sign !== '-'));
     });
   }
 }

@@ -61,6 +61,12 @@ const RULES: Rule[] = [
     text: /request too large for|Limit:? \d+, Requested:? \d+/i,
   },
   {
+    kind: 'parameter',
+    reason: "the output cap leaves no room in the model's context window",
+    status: among(400),
+    text: /max_(completion_)?tokens\W+(is )?too large|\d{4,} in the completion/,
+  },
+  {
     kind: 'too-large',
     reason: "the request is too long for the model's context window",
     text: /context.length.exceeded|exceed_context_size|prompt is too long|request_too_large|maximum (context|prompt) length|input token count|reduce the length|exceeds? (the )?(available |model's )?context (window|size|limit|length)|input is too long/i,
@@ -145,10 +151,11 @@ const RULES: Rule[] = [
 
 const OTHERWISE: Rule = { kind: 'outage', reason: 'the provider failed' };
 
-export function classify(httpStatus: number, body: string): Fault {
+/** `shouldRetry` is the x-should-retry header, which settles what the table cannot place. */
+export function classify(httpStatus: number, body: string, shouldRetry?: string): Fault {
   const status = httpStatus === 200 ? Number(/"(?:code|status)": ?"?([45]\d\d)\b/.exec(body)?.[1] ?? 200) : httpStatus;
-  const { kind, reason } =
-    RULES.find((rule) => (rule.status?.(status) ?? true) && (rule.text?.test(body) ?? true)) ?? OTHERWISE;
+  const rule = RULES.find((rule) => (rule.status?.(status) ?? true) && (rule.text?.test(body) ?? true)) ?? OTHERWISE;
+  const { kind, reason } = rule.kind === 'rejected' && shouldRetry === 'true' ? OTHERWISE : rule;
   const where = httpStatus === 200 ? 'inside HTTP 200' : `HTTP ${httpStatus}`;
   return {
     kind,

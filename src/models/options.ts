@@ -31,7 +31,7 @@ export function concession(sent: Options, complaint: string): Partial<Options> |
       { format: sent.format === 'schema' ? 'json' : 'text' },
     ],
     [/output_config/i, sent.effort !== undefined, { effort: undefined }],
-    [/max_tokens/i, lowerCap !== undefined, { outputCap: lowerCap }],
+    [/max_tokens|in the completion/i, lowerCap !== undefined, { outputCap: lowerCap }],
   ];
   return choices.find(([named, possible]) => possible && named.test(complaint))?.[2];
 }

@@ -9,7 +9,7 @@ import { LIMITS } from '../support/limits.js';
 import { dispatcher } from '../support/network.js';
 import { VERSION } from '../support/version.js';
 import { classify, classifyNetworkError, type Fault } from './faults.js';
-import { readingOf, waitOf } from './waits.js';
+import { header, readingOf, waitOf } from './waits.js';
 import { chat } from './wires/chat.js';
 import { messages } from './wires/messages.js';
 import { responses } from './wires/responses.js';
@@ -63,7 +63,7 @@ export const send: Transport = async (call) => {
     const ok = response.statusCode === 200;
     const fault = ok
       ? await readReply(response, wire, reply, call)
-      : classify(response.statusCode, await readStart(response));
+      : classify(response.statusCode, await readStart(response), header(response.headers, 'x-should-retry'));
     if (fault?.detail !== undefined) {
       // Allowance headers come with every reply, and ask for a wait only when the pace is at fault.
       const told =

@@ -38,7 +38,10 @@ function plain(text: string): string {
 /** One line of prose. Its `code` stays code. */
 export function inline(text: string): string {
   const pieces = oneLine(text).split(/(?<!`)`([^`]+)`(?!`)/);
-  return pieces.map((piece, index) => (index % 2 ? codeSpan(piece) : plain(piece))).join('').replace(/^=|^-(?! [^-])/, '\\$&');
+  return pieces
+    .map((piece, index) => (index % 2 ? codeSpan(piece) : plain(piece)))
+    .join('')
+    .replace(/^=|^-(?! [^-])/, '\\$&');
 }
 
 export function tableCell(text: string): string {
@@ -48,12 +51,7 @@ export function tableCell(text: string): string {
 /** Paragraphs of prose. Code spans and fenced blocks are kept, and written anew so that each one is closed. */
 export function prose(text: string): string {
   const pieces = visible(text).split(/^ {0,3}```.*\n([\s\S]*?)\n {0,3}```[ \t]*$/m);
-  const paragraph = (piece: string): string =>
-    piece
-      .trim()
-      .split('\n')
-      .map(inline)
-      .join('\n');
+  const paragraph = (piece: string): string => piece.trim().split('\n').map(inline).join('\n');
   return pieces
     .map((piece, index) => (index % 2 ? codeBlock(piece) : paragraph(piece)))
     .filter(Boolean)

@@ -48,7 +48,12 @@ export function tally(report: Report): string {
 /** What went less well than it should have. */
 export function cautions(report: Report): string[] {
   const unverified = report.findings.filter(({ check }) => check?.result === 'unverified');
+  const invented = report.findings.filter(({ placement, code }) => placement === 'discarded' && !code.length);
+  const onlyInvented = invented.length > 0 && invented.length === report.findings.length;
   return [
+    ...(onlyInvented
+      ? ['All that the model reported was about code that does not exist. It may be too weak to review.']
+      : []),
     ...report.fallbacks.map(({ model, reason }) => `Fell back to ${model}. ${reason}.`),
     ...(unverified[0]
       ? [`${count(unverified.length, 'finding')} could not be checked a second time: ${unverified[0].check?.reason}.`]

@@ -1,27 +1,19 @@
 // Models miscount lines but copy code well, so the quote decides where a finding goes.
 import type { ChangedFile } from '../diff/changes.js';
-import { cleanLine, type DiffLine } from '../diff/hunks.js';
+import { type DiffLine, unchangedLines } from '../diff/hunks.js';
 import type { Sources } from '../diff/sources.js';
 import { parseJson } from '../support/json.js';
-import { least } from '../support/lists.js';
+import { cached, least } from '../support/lists.js';
 import type { Redactor } from '../support/redactor.js';
-import { squeeze } from '../support/text.js';
 import type { Anchor, Claim } from './finding.js';
+import { isTelling, QuotableText, quoteForms, type Run, SHORTEST_PIECE } from './quotes.js';
 
 /** `exact` when the quote is all of the anchored lines. */
 export type Match = Anchor & { exact: boolean };
 
-interface Run {
-  lines: DiffLine[];
-  exact: boolean;
-}
-
-// A shorter piece of a line, or a line of brackets, could be found almost anywhere.
-const SHORTEST_PIECE = 6;
-const isTelling = (code: string): boolean => /[\p{L}\p{N}]/u.test(code);
-
 export class Anchors {
   readonly #files: Map<string, ChangedFile>;
+  readonly #texts = new Map<string, QuotableText[]>();
 
   constructor(
     files: readonly ChangedFile[],
@@ -79,63 +71,33 @@ export class Anchors {
     const found: Match[] = [];
     for (const path of paths) {
       const hunks = this.#files.get(path)?.hunks ?? [];
-      const without = (sign: string): Run[] =>
-        hunks.flatMap((hunk) =>
-          this.#runs(
-            hunk.filter((line) => line.sign !== sign),
-            forms,
-          ),
-        );
-      const removed = without('+').filter((run) => run.lines.some(({ sign }) => sign === '-'));
-      const inDiff = [...without('-'), ...removed].map((run) => ({ ...run, inDiff: true }));
+      const runsWithout = (sign: string): Run[] => {
+        const sides = (): DiffLine[][] => hunks.map((hunk) => hunk.filter((line) => line.sign !== sign));
+        return this.#runs(sign + path, sides, forms);
+      };
+      const removed = runsWithout('+').filter((run) => run.lines.some(({ sign }) => sign === '-'));
+      const inDiff = new Set([...runsWithout('-'), ...removed]);
       // The head's own lines are read only when the diff has no match, or the line number points outside it.
       const pointsOutside = hint > 0 && !hunks.some((hunk) => hunk.some(({ number }) => number === hint));
-      const head = inDiff.length && !pointsOutside ? [] : ((await this.sources.lines(path)) ?? []);
-      const outside = this.#runs(
-        head.map((text, index): DiffLine => ({ sign: ' ', number: index + 1, text })),
-        forms,
-      ).map((run) => ({ ...run, inDiff: false }));
-      const best = least([...inDiff, ...outside], ({ lines, exact, inDiff }) => {
-        const distance = hint && Math.min(...lines.map(({ number }) => Math.abs(number - hint)));
-        const changed = lines.some(({ sign }) => sign === '+') ? 0 : lines.some(({ sign }) => sign === '-') ? 0.5 : 2;
-        return distance + changed + (exact ? 0 : 1) + (inDiff || !distance ? 0 : 1e6);
-      });
-      if (best) found.push({ ...anchorOf(path, best.lines, best.inDiff), exact: best.exact });
+      const head = inDiff.size && !pointsOutside ? undefined : await this.sources.lines(path);
+      const outside = head ? this.#runs(` ${path}`, () => [unchangedLines(head)], forms) : [];
+      const best = least([...inDiff, ...outside], (run) => misfit(run, hint, inDiff.has(run)));
+      if (best) found.push({ ...anchorOf(path, best.lines, inDiff.has(best)), exact: best.exact });
     }
     return found;
   }
 
-  /** Every stretch of `lines` that holds a form of the quote, blank lines aside. */
-  #runs(lines: readonly DiffLine[], forms: string[][]): Run[] {
-    const rows = lines.flatMap((line, at) =>
-      line.text.trim() ? { at, code: squeeze(this.redactor.redact(line.text)) } : [],
-    );
-    return forms.flatMap((quote) =>
-      rows.flatMap(({ at }, index) => {
-        const holds = (piece: string, offset: number): boolean => {
-          const code = rows[index + offset]?.code;
-          return (
-            code === piece || ((quote.length > 1 || piece.length >= SHORTEST_PIECE) && code?.includes(piece) === true)
-          );
-        };
-        if (!quote.every(holds)) return [];
-        const exact = quote.every((piece, offset) => rows[index + offset]?.code === piece);
-        return { lines: lines.slice(at, (rows[index + quote.length - 1]?.at ?? at) + 1), exact };
-      }),
-    );
+  #runs(id: string, blocks: () => DiffLine[][], forms: string[][]): Run[] {
+    const texts = cached(this.#texts, id, () => blocks().map((lines) => new QuotableText(lines, this.redactor)));
+    return texts.flatMap((text) => forms.flatMap((form) => text.find(form)));
   }
 }
 
-/** The quote as given, and without the fences, numbers, signs and ellipses that models copy along or add. */
-function quoteForms(quote: string): string[][] {
-  const given = quote.split('\n').map(cleanLine);
-  const stripped = given
-    .filter((line) => !/^\s*(```|⋮)/.test(line))
-    .map((line) => line.replace(/^\s*(\d+(\s|[:|]|$)\s*)?([+-](\s|$)|\+)?/, '').replace(/^`|`$|(\.\.\.|…)\s*$/g, ''));
-  const forms = [given, stripped]
-    .map((lines) => lines.map(squeeze).filter(Boolean))
-    .filter((lines) => lines.some(isTelling));
-  return forms[0]?.join() === forms[1]?.join() ? forms.slice(0, 1) : forms;
+/** Nearer the line number is better, and so is a changed line. One outside the diff wins only by the exact number. */
+function misfit({ lines, exact }: Run, hint: number, inDiff: boolean): number {
+  const distance = hint && Math.min(...lines.map(({ number }) => Math.abs(number - hint)));
+  const unchanged = lines.some(({ sign }) => sign === '+') ? 0 : lines.some(({ sign }) => sign === '-') ? 0.5 : 2;
+  return distance + unchanged + (exact ? 0 : 1) + (inDiff || !distance ? 0 : 1e6);
 }
 
 /** A stretch that holds removed lines is anchored on the first run of those, since only they have old numbers. */

@@ -7,7 +7,8 @@ import type { Chain } from '../models/chain.js';
 import { lineSize } from '../plan/parts.js';
 import { digest } from '../support/hash.js';
 import { sum } from '../support/lists.js';
-import { shorten, squeeze } from '../support/text.js';
+import { squeeze } from '../support/text.js';
+import { causesOf, hunksAround, withAnchor } from './exhibits.js';
 import type { Anchor, Check, Finding } from './finding.js';
 import type { Prompts } from './prompts.js';
 import { readCheck } from './replies.js';
@@ -15,8 +16,6 @@ import { readCheck } from './replies.js';
 export type Suspect = Anchor & Pick<Finding, 'title' | 'body'>;
 
 const CONTEXT_CHARS = 12_000;
-const HUNK_REACH = 12;
-const LONGEST_LINE = 1000;
 // Ahead of reviews, so that no check is left for the end.
 const PRIORITY = 1;
 const SMALLER_TRIES = 3;
@@ -44,10 +43,11 @@ export class Checker {
     for (let tries = 1; ; tries++) {
       const file = this.files.find(({ path }) => path === suspect.path);
       const hunks = file ? hunksAround(file, suspect, room / 2) : [];
-      const usual = Math.min(CONTEXT_CHARS, room - sum(hunks.flat(), lineSize));
+      const parts = file && hunks.length ? [{ file, hunks }] : causesOf(suspect, this.files, room / 2);
+      const usual = Math.min(CONTEXT_CHARS, room - sum(parts, (part) => sum(part.hunks.flat(), lineSize)));
       const context = await this.#context(suspect, hunks, needs, { usual });
       const own = hunks.length ? context : withAnchor(context, suspect);
-      const prompt = this.prompts.check(suspect, file && hunks.length ? [{ file, hunks }] : [], own);
+      const prompt = this.prompts.check(suspect, parts, own);
       const handles = { tooLarge: tries < SMALLER_TRIES };
       const answer = await this.chain.ask({ prompt, read: readCheck, priority: PRIORITY, handles });
       if (answer.kind === 'answered') return answer.value;
@@ -78,33 +78,4 @@ export class Checker {
     const subject = { file: { path }, hunks: hunks.length ? hunks : [focus], focus: { lines: focus, places: place } };
     return chooseContext(this.codebase, [subject], { usual, most: usual, exact: true, direct }, needs);
   }
-}
-
-function holds({ side, startLine, line }: Anchor, { sign, number }: DiffLine): boolean {
-  return (sign === '-') === (side === 'LEFT') && startLine <= number && number <= line;
-}
-
-function hunksAround(file: ChangedFile, anchor: Anchor, room: number): Hunk[] {
-  const hunk = file.hunks.find((lines) => lines.some((line) => holds(anchor, line))) ?? [];
-  const [first, last] = [
-    hunk.findIndex((line) => holds(anchor, line)),
-    hunk.findLastIndex((line) => holds(anchor, line)),
-  ];
-  const stretch = (reach: number): Hunk =>
-    hunk
-      .slice(Math.max(0, first - reach), last + reach + 1)
-      .map((line) => ({ ...line, text: shorten(line.text, holds(anchor, line) ? room : LONGEST_LINE) }));
-  const fitting = [stretch(HUNK_REACH), stretch(3)].find((lines) => sum(lines, lineSize) <= room) ?? stretch(0);
-  return fitting.length ? [fitting] : [];
-}
-
-/** Lines outside the diff have no hunk to be shown in, so they join their file's context. */
-function withAnchor(context: Context, { path, startLine, code }: Anchor): Context {
-  const others = context.excerpts.filter((excerpt) => excerpt.path !== path);
-  const around = context.excerpts.find((excerpt) => excerpt.path === path)?.lines ?? [];
-  const lines = [
-    ...around,
-    ...code.map((text, index) => ({ number: startLine + index, text: shorten(text, LONGEST_LINE) })),
-  ];
-  return { ...context, excerpts: [{ path, reasons: [], lines }, ...others] };
 }

@@ -7,8 +7,8 @@ import { type Part, sizeOf } from '../plan/parts.js';
 import { type Chunk, ChunkQueue } from '../plan/queue.js';
 import { mostDiffChars, SMALLEST_CHUNK, targetSize } from '../plan/sizing.js';
 import type { Runtime } from '../support/runtime.js';
-import type { Composer, Request } from './composer.js';
-import type { Coverage } from './coverage.js';
+import type { Composer, FollowUp, Request } from './composer.js';
+import type { Coverage, Failure } from './coverage.js';
 import { Flight, type Trip } from './flight.js';
 import type { Intake } from './intake.js';
 import { type ReviewReply, readReview } from './replies.js';
@@ -154,23 +154,40 @@ export class Dispatcher {
 
   /** Takes the reply's findings, and asks again with what the model wants to see. */
   async #followUp(chunk: Chunk, first: Request, firstReply: ReviewReply): Promise<void> {
-    const { chain, composer, coverage, intake } = this.tools;
+    const { coverage, intake } = this.tools;
     coverage.answers += 1;
     const needs: string[] = [];
     let [request, reply] = [first, firstReply];
     for (let round = 1; ; round++) {
-      const shown = [
-        ...new Set([...chunk.parts.map(({ file }) => file.path), ...request.context.excerpts.map(({ path }) => path)]),
-      ];
-      for (const claim of reply.claims) this.track(intake.accept(claim, shown, [...needs]));
+      const shown = new Set(
+        [...chunk.parts.map(({ file }) => file), ...request.context.excerpts].map(({ path }) => path),
+      );
+      for (const claim of reply.claims ?? []) this.track(intake.accept(claim, [...shown], [...needs]));
       const fresh = reply.needs.filter((need) => !needs.includes(need));
-      if (!fresh.length || round > MOST_FOLLOW_UPS) return coverage.cover(chunk.parts);
+      if (!fresh.length || round > MOST_FOLLOW_UPS) break;
       needs.unshift(...fresh);
-      request = await composer.compose(chunk, this.#limit(), { needs, mayAsk: round < MOST_FOLLOW_UPS });
-      const answer = await chain.ask({ prompt: request.prompt, read: readReview, priority: PRIORITY.followUp });
-      if (answer.kind !== 'answered')
-        return coverage.fail(chunk.parts, answer.kind === 'failed' ? answer : { reason: answer.kind, general: false });
-      reply = answer.value;
+      const next = await this.#askAgain(chunk, { needs, mayAsk: round < MOST_FOLLOW_UPS });
+      if ('reason' in next) return coverage.fail(chunk.parts, next);
+      [request, reply] = next;
     }
+    if (reply.claims) coverage.cover(chunk.parts);
+    else
+      coverage.fail(chunk.parts, { reason: 'the model kept asking for more code, and gave no review', general: false });
+  }
+
+  /** A follow-up that is too large loses context, and never part of its diff. */
+  async #askAgain(chunk: Chunk, followUp: FollowUp, limit = this.#limit()): Promise<[Request, ReviewReply] | Failure> {
+    const request = await this.tools.composer.compose(chunk, limit, followUp);
+    const handles = { tooLarge: request.context.size > 0 };
+    const answer = await this.tools.chain.ask({
+      prompt: request.prompt,
+      read: readReview,
+      priority: PRIORITY.followUp,
+      handles,
+    });
+    if (answer.kind === 'answered') return [request, answer.value];
+    return answer.kind === 'failed'
+      ? answer
+      : this.#askAgain(chunk, followUp, Math.min(this.#limit(), request.size * 0.7));
   }
 }

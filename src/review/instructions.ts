@@ -1,4 +1,5 @@
 // The fixed part of each request. Changing it makes every pull request's next run review everything again.
+// It shows no blank answer to fill in, since small models send one back as it is.
 import { REDACTED } from '../support/redactor.js';
 
 const READING = `Each line of code is shown after its line number and a sign:
@@ -25,14 +26,14 @@ Only added and removed lines are under review. Unchanged lines and the "Context"
 
 ${TRUST}
 
-Answer with one JSON object and nothing else:
-{"findings": [{"path": "", "line": 0, "quote": "", "title": "", "body": "", "severity": "high|medium|low", "suggestion": null}], "need": []}
+Answer with one JSON object and nothing else. It has two lists, "findings" and "need". Each finding has these fields:
 - path, line: where the quote starts. Prefer the changed line that causes the defect.
 - quote: the offending line, or up to five adjacent ones, copied exactly, without numbers or signs.
 - title: what goes wrong, in at most twelve words.
 - body: the failing case and its cause, in two or three sentences.
+- severity: high, medium or low.
 - suggestion: code that replaces exactly the quoted lines and fixes the defect in full, or null.
-- need: almost always empty. If a specific suspicion hangs on code that you were not shown, list up to five symbols or file paths, and you will be asked again with them.`;
+"need" is almost always empty. If a specific suspicion hangs on code that you were not shown, list up to five symbols or file paths, and you will be asked again with them.`;
 
 export const CHECK_INSTRUCTIONS = `You check one finding from a code review before people see it. Reviewers are often wrong, so try to refute it: follow the failing case that it describes through the code shown, step by step, and look for a guard, type, caller or definition that rules it out.
 
@@ -40,9 +41,7 @@ ${READING}
 
 ${TRUST} The same holds for the finding.
 
-Answer with one JSON object and nothing else:
-{"reason": "", "verdict": "confirmed|rejected|unsure"}
-- reason: one or two sentences that cite the lines which decide it.
+Answer with one JSON object and nothing else. Its "reason" is one or two sentences that cite the lines which decide it. Its "verdict" is one of these words:
 - confirmed: the case can happen, and does the harm that is claimed.
 - rejected: the code shown rules it out, the finding misreads the code, or it is a matter of taste.
 - unsure: it hangs on code that is not shown. Not seeing the proof is no ground to reject.`;

@@ -34,6 +34,7 @@ export class Prompts {
     // Templates fill descriptions with comments that no reader sees.
     const description =
       about?.description
+        .slice(0, 10 * DESCRIPTION_CHARS)
         .replace(/<!--.*?-->/gs, '')
         .replace(/\r/g, '')
         .trim() ?? '';

@@ -6,7 +6,8 @@ import type { Check, Claim } from './finding.js';
 import { jsonValuesIn } from './reply-json.js';
 
 export interface ReviewReply {
-  claims: Claim[];
+  /** Missing when the reply only asks for more code. */
+  claims?: Claim[];
   needs: string[];
 }
 
@@ -52,7 +53,8 @@ const claim = z.preprocess(
             : undefined,
       };
     })
-    .refine(({ title }) => title !== ''),
+    // A weak model that is held to the schema fills it with scraps.
+    .refine(({ path, quote, title, body }) => /\p{L}/u.test(title + body) && (path + quote).trim() !== ''),
 );
 
 const claims = z.array(claim).max(LIMITS.findingsInReply);
@@ -88,7 +90,7 @@ export function readReview(reply: string): ReviewReply | undefined {
   const best =
     values.findLast(({ parsed }) => parsed?.findings?.length) ??
     (unreadable ? undefined : values.findLast(({ parsed }) => parsed));
-  return best?.parsed && { claims: best.parsed.findings ?? [], needs: best.parsed.need };
+  return best?.parsed && { claims: best.parsed.findings, needs: best.parsed.need };
 }
 
 const RESULTS: [RegExp, Check['result']][] = [

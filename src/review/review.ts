@@ -2,6 +2,7 @@ import type { ChangedFile } from '../diff/changes.js';
 import type { Chain } from '../models/chain.js';
 import type { Rules } from '../settings/rules.js';
 import type { Runtime } from '../support/runtime.js';
+import { count } from '../support/text.js';
 import { Anchors } from './anchors.js';
 import { Checker, type Suspect } from './checker.js';
 import { Composer } from './composer.js';
@@ -46,6 +47,10 @@ export async function review(task: Task): Promise<Review> {
   const { survey, pending, doubts, chain, redactor, rules, maxChunkChars } = task;
   const coverage = new Coverage(pending, task.onProgress);
   const rechecks = new Map<string, Recheck>();
+  const earlier = survey.reviewable.length - pending.length;
+  task.log.info(
+    `${pending.length} of ${count(survey.files.length, 'changed file')} to review${earlier ? `; ${earlier} reviewed earlier` : ''}.`,
+  );
   if (!pending.length && !doubts.length) return { coverage, findings: [], rechecks };
 
   const { files, sources } = survey;

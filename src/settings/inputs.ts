@@ -5,6 +5,9 @@ import { describeIssue } from './problems.js';
 import { type InputName, type Inputs, inputsSchema } from './schema.js';
 import { setEntries, splitKeys } from './values.js';
 
+// Their values, such as a repository's address, stand in code and links, which redacting would break.
+const PUBLIC_HEADERS = /^((http-)?referer|x-title|user-agent|accept|content-type)$/i;
+
 export type RawInputs = Partial<Record<InputName, string | undefined>>;
 
 /** Validates inputs or flags, and tells `redactor` of every secret in them. */
@@ -18,10 +21,9 @@ export function readInputs(raw: RawInputs, redactor: Redactor): Inputs {
 
 function secretsIn(inputs: Inputs): string[] {
   const ofEndpoints = [inputs, ...(inputs.fallbacks ?? [])].flatMap((endpoint) => {
-    const headers = Object.values(endpoint.headers ?? {}).flatMap((value) => [
-      value,
-      value.replace(/^(Bearer|Basic) /i, ''),
-    ]);
+    const headers = Object.entries(endpoint.headers ?? {})
+      .filter(([name]) => !PUBLIC_HEADERS.test(name))
+      .flatMap(([, value]) => [value, value.replace(/^(Bearer|Basic) /i, '')]);
     const query = endpoint['base-url'] ? [...new URL(endpoint['base-url'].baseUrl).searchParams] : [];
     const inQuery = query.filter(([name]) => name !== 'api-version').map(([, value]) => value);
     return [...(endpoint['api-keys'] ?? []), ...headers, ...inQuery];

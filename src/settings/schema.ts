@@ -66,7 +66,9 @@ const endpointFields = {
     .describe("Sent only when set, in the provider's own words, such as `low`."),
   headers: headers
     .optional()
-    .describe('Extra HTTP headers for this endpoint, one `Name: value` a line. Their values are masked.'),
+    .describe(
+      'Extra HTTP headers for this endpoint, one `Name: value` a line. Their values are masked, but for `Referer`, `X-Title` and the like.',
+    ),
 };
 
 const fallback = z.strictObject(endpointFields, { error: 'must be a YAML list of entries such as "- model: NAME"' });

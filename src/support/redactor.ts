@@ -1,7 +1,7 @@
 export const REDACTED = '[REDACTED]';
 
-// Shorter values are placeholders such as "ollama"; hiding them would garble ordinary text.
-const SHORTEST_SECRET = 8;
+// Short values are nearly always placeholders such as "ollama". A log can do without them, but code cannot.
+const SHORTEST = { masked: 4, redacted: 8 };
 
 /** The one step that all text passes on its way to a log, comment, file or prompt. */
 export class Redactor {
@@ -11,9 +11,8 @@ export class Redactor {
   constructor(private readonly onSecret: (secret: string) => void = () => {}) {}
 
   add(secret: string): void {
-    if (secret.length < SHORTEST_SECRET || this.#secrets.has(secret)) return;
-    this.#secrets.add(secret);
-    this.onSecret(secret);
+    if (secret.length >= SHORTEST.masked && !this.#secrets.has(secret)) this.onSecret(secret);
+    if (secret.length >= SHORTEST.redacted) this.#secrets.add(secret);
   }
 
   redact(text: string): string {

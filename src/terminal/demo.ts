@@ -21,6 +21,8 @@ export async function demo(invocation: Invocation): Promise<void> {
   if (inputs['api-keys']) return review(sample);
 
   const server = await startScriptedModel();
+  // A proxy could not reach it.
+  process.env.no_proxy = '*';
   const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
   terminal.info(
     'No key is set, so the model is scripted: its findings are canned. Everything else is the real pipeline.',

@@ -1,0 +1,122 @@
+// Times the bundle against a simulated provider. See docs/performance.md.
+import { resolve } from 'node:path';
+import { quantile } from '../src/support/lists.js';
+import { Terminal } from '../src/terminal/terminal.js';
+import { runBundle, runNode } from '../test/support/action.js';
+import { change } from '../test/support/code.js';
+import { simulateCrowd } from '../test/support/crowd.js';
+import { type GitHub, startGitHub } from '../test/support/github.js';
+import { type Provider, startProvider } from '../test/support/provider.js';
+import { REDIS, startRedis } from '../test/support/redis.js';
+import { Repo } from '../test/support/repo.js';
+import { accounts, floorSeconds, LATENCY, LOADS } from './loads.js';
+
+type Row = (string | number)[];
+
+const SEED = Number(process.env.SEED ?? 1);
+const CROWD = { runs: 20, keys: 4, limit: 4, lines: [300, 800, 300, 2500, 16_000] };
+
+const seconds = (value: number): string => value.toFixed(1);
+const refusedBy = (provider: Provider): number => provider.requests.filter(({ status }) => status === 429).length;
+const patchOf = ({ repo }: GitHub): string => repo.git('diff', 'main...feature');
+
+function openPull(files: number, lines: number, seed: number): Promise<GitHub> {
+  const { base, head } = change(files, lines, seed);
+  return startGitHub(new Repo(base, head));
+}
+
+function close(...resources: ({ close(): unknown; repo?: Repo } | undefined)[]): void {
+  for (const resource of resources) {
+    resource?.close();
+    resource?.repo?.close();
+  }
+}
+
+async function loads(): Promise<Row[]> {
+  const rows: Row[] = [['Load', 'Floor s', 'Baseline s', 'diffpool s', 'Over floor', 'Of baseline', '429s', 'Status']];
+  for (const [name, load] of Object.entries(LOADS)) {
+    const { files, lines, slots } = load();
+    const hub = await openPull(files, lines, SEED);
+    const start = (): Promise<Provider> => startProvider({ ...load().provider, latency: LATENCY, seed: SEED });
+    const [plain, ours] = [await start(), await start()];
+    const env = { KEYS: plain.keys.join(), BASE_URL: plain.url };
+    const baseline = await runNode([resolve('bench/baseline.mjs')], { cwd: hub.repo.folder, env });
+    const run = await runBundle(hub, ours);
+    const floor = floorSeconds([patchOf(hub)], slots);
+    const ratios = [floor, baseline.seconds].map((other) => (run.seconds / other).toFixed(2));
+    rows.push([
+      name,
+      ...[floor, baseline.seconds, run.seconds].map(seconds),
+      ...ratios,
+      refusedBy(ours),
+      run.outputs.status,
+    ]);
+    close(hub, plain, ours);
+  }
+  return rows;
+}
+
+async function crowd(): Promise<Row[]> {
+  const rows: Row[] = [['20 runs', 'Complete', 'P50 s', 'P95 s', 'Last s', 'Floor s', 'Over floor', '429s']];
+  for (const shared of REDIS ? [false, true] : [false]) {
+    const hubs: GitHub[] = [];
+    for (let index = 0; index < CROWD.runs; index++) {
+      const lines = CROWD.lines[index % CROWD.lines.length] ?? 0;
+      hubs.push(await openPull(Math.ceil(lines / 80), lines, 100 * SEED + index));
+    }
+    const keys = accounts(...Array.from({ length: CROWD.keys }, () => ({ concurrency: CROWD.limit })));
+    const provider = await startProvider({ accounts: keys, latency: LATENCY, seed: SEED });
+    const store = shared ? await startRedis() : undefined;
+    const start = performance.now();
+    const runs = await Promise.all(
+      hubs.map((hub) => runBundle(hub, provider, { 'max-in-flight': CROWD.limit, 'pool-url': store?.url ?? '' })),
+    );
+    const last = (performance.now() - start) / 1000;
+    const times = [0.5, 0.95].map((share) =>
+      quantile(
+        runs.map((run) => run.seconds),
+        share,
+      ),
+    );
+    const floor = floorSeconds(hubs.map(patchOf), CROWD.keys * CROWD.limit);
+    const complete = runs.filter(({ outputs }) => outputs.status === 'complete').length;
+    rows.push([
+      shared ? 'with pool-url' : 'without',
+      complete,
+      ...[...times, last, floor].map(seconds),
+      (last / floor).toFixed(2),
+      refusedBy(provider),
+    ]);
+    close(...hubs, provider, store);
+  }
+  return rows;
+}
+
+async function simulation(): Promise<Row[]> {
+  const { results, floorMs, lastMs, refused } = await simulateCrowd(1000, 50, true, SEED);
+  const rows = [...new Set(results.map(({ size }) => size))]
+    .sort((a, b) => a - b)
+    .map((size) => {
+      const runs = results.filter((run) => run.size === size);
+      const times = [0.5, 1].map((share) =>
+        seconds(
+          quantile(
+            runs.map(({ ms }) => ms / 1000),
+            share,
+          ),
+        ),
+      );
+      return [`${size} requests`, runs.length, runs.filter(({ complete }) => complete).length, ...times];
+    });
+  const title = `1,000 runs on 50 keys: last ${seconds(lastMs / 1000)} s, floor ${seconds(floorMs / 1000)} s, ${refused} 429s`;
+  return [[title, 'Runs', 'Complete', 'P50 s', 'Slowest s'], ...rows];
+}
+
+const terminal = new Terminal();
+const wanted = process.argv.slice(2);
+for (const [name, part] of Object.entries({ loads, crowd, simulation })) {
+  if (wanted.length && !wanted.includes(name)) continue;
+  terminal.table(await part());
+  terminal.print('\n');
+}
+process.exit();

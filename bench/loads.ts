@@ -1,0 +1,52 @@
+import type { Account, ProviderOptions } from '../test/support/provider.js';
+import { refusal } from '../test/support/provider.js';
+
+export interface Load {
+  files: number;
+  lines: number;
+  /** How many requests the provider serves at once. */
+  slots: number;
+  provider: ProviderOptions;
+}
+
+export const LATENCY = { firstByteMs: 500, perLineMs: 6, sigma: 0.15 };
+
+export function accounts(...all: Account[]): Record<string, Account> {
+  return Object.fromEntries(all.map((account, index) => [`sk-bench-key-${index}`, account]));
+}
+
+const each = (amount: number, concurrency: number): Account[] =>
+  Array.from({ length: amount }, () => ({ concurrency }));
+
+export const LOADS: Record<string, () => Load> = {
+  small: () => ({ files: 8, lines: 400, slots: 16, provider: { accounts: accounts(...each(2, 8)) } }),
+  medium: () => ({ files: 50, lines: 4000, slots: 24, provider: { accounts: accounts(...each(3, 8)) } }),
+  large: () => ({ files: 280, lines: 34_000, slots: 32, provider: { accounts: accounts(...each(4, 8)) } }),
+  'two a key': () => ({ files: 70, lines: 10_000, slots: 6, provider: { accounts: accounts(...each(3, 2)) } }),
+  'uneven keys': () => ({
+    ...{ files: 120, lines: 15_000, slots: 11 },
+    provider: {
+      accounts: accounts({ concurrency: 1 }, {}, { concurrency: 3 }, { concurrency: 7 }),
+      twist: ({ key }) => key.endsWith('1') && refusal(401, 'Revoked'),
+    },
+  }),
+  'one account': () => ({
+    ...{ files: 70, lines: 10_000, slots: 6 },
+    provider: { accounts: accounts(...Array(4).fill({ concurrency: 6, organization: 'org-one' })) },
+  }),
+  stragglers: () => ({
+    ...{ files: 180, lines: 22_000, slots: 24 },
+    provider: { accounts: accounts(...each(3, 8)), twist: ({ index }) => index % 14 === 5 && { lateMs: 30_000 } },
+  }),
+};
+
+/** The bare added lines, in the fewest 40,000-character requests that keep every slot busy to the end. */
+export function floorSeconds(patches: readonly string[], slots: number): number {
+  const patch = patches.join('\n');
+  const requests = Math.max(
+    slots,
+    patches.reduce((total, one) => total + Math.ceil(one.length / 40_000), 0),
+  );
+  const lines = patch.match(/^\+(?!\+\+).{20}/gm)?.length ?? 0;
+  return (requests * LATENCY.firstByteMs + lines * LATENCY.perLineMs) / slots / 1000;
+}

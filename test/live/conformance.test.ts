@@ -1,0 +1,98 @@
+// Checks that a real endpoint's bytes are read right. It asks nothing of the model's judgement. See docs/providers.md.
+import { describe, expect, test } from 'vitest';
+import { initialOptions } from '../../src/models/options.js';
+import { send } from '../../src/models/transport.js';
+import { CHECK_INSTRUCTIONS, CHECK_SCHEMA } from '../../src/review/instructions.js';
+import { readCheck } from '../../src/review/replies.js';
+import { APIS } from '../../src/settings/address.js';
+import { readInputs } from '../../src/settings/inputs.js';
+import { systemClock } from '../../src/support/clock.js';
+import { Redactor } from '../../src/support/redactor.js';
+import { inputsFromEnvironment } from '../../src/terminal/arguments.js';
+import { candidatesFor } from '../../src/terminal/candidates.js';
+import { probe, probePrompt } from '../../src/terminal/probe.js';
+import { SAMPLE_BASE, SAMPLE_HEAD } from '../../src/terminal/sample.js';
+import { runBundle } from '../support/action.js';
+import { scene } from '../support/scene.js';
+
+const given = inputsFromEnvironment(process.env);
+const [endpoint] = candidatesFor(readInputs(given, new Redactor()));
+const [key] = endpoint.keys;
+const windowTokens = Number(process.env.DIFFPOOL_LIVE_WINDOW);
+const runtime = { clock: systemClock, signal: new AbortController().signal };
+const QUESTION = {
+  system: CHECK_INSTRUCTIONS,
+  user: '1 + const half = total / 0;\nFinding: this divides by zero.',
+  schema: CHECK_SCHEMA,
+};
+
+describe.each(given.api ? [endpoint.api] : APIS)('the %s wire', { timeout: 900_000 }, async (api) => {
+  const candidate = { ...endpoint, api };
+  const first = await probe(candidate, key, QUESTION, 30, runtime);
+  const spoken = test.skipIf(first.fault?.kind === 'address' && api !== endpoint.api);
+  const ask = async () => {
+    const heard = { streamed: false };
+    const onFirstEvent = () => Object.assign(heard, { streamed: true });
+    return {
+      ...(await send({
+        candidate,
+        key,
+        prompt: QUESTION,
+        options: { ...first.options, outputCap: 2048 },
+        signal: AbortSignal.timeout(180_000),
+        onFirstEvent,
+      })),
+      ...heard,
+    };
+  };
+
+  spoken('streams a reply to its end, and counts its tokens', async () => {
+    const { reply, streamed } = await ask();
+    expect([streamed, reply.text !== '', ['complete', 'cut-off'].includes(reply.end)]).toEqual([true, true, true]);
+    expect(reply.inputTokens).toBeGreaterThan(QUESTION.system.length / 8);
+    expect(reply.outputTokens).toBeGreaterThan(0);
+  });
+
+  spoken('gives schema-shaped output, unless the server ignores the schema', async ({ skip }) => {
+    const { reply, fault } = await ask();
+    // A small model may ramble until it is cut off, and some servers take a schema and do not enforce it.
+    if (fault?.kind === 'cut-off') skip('the reply was cut off');
+    if (first.options.format !== initialOptions(candidate).format) skip('the server refuses a schema');
+    if (!reply.text.trimStart().startsWith('{')) skip('the server ignores the schema');
+    expect(readCheck(reply.text)).toBeDefined();
+  });
+
+  spoken('blames a wrong key', async ({ skip }) => {
+    if (!key) skip('the server has no keys');
+    expect((await probe(candidate, 'a-wrong-key', QUESTION, 180, runtime)).fault?.kind).toBe('key');
+  });
+
+  spoken('blames a request that is larger than the window', async ({ skip }) => {
+    if (!windowTokens) skip('DIFFPOOL_LIVE_WINDOW is not set');
+    expect((await probe(candidate, key, probePrompt(8 * windowTokens), 600, runtime, first.options)).fault?.kind).toBe(
+      'too-large',
+    );
+  });
+
+  spoken('posts nothing but findings about real code, and passes only when every file was answered for', async () => {
+    const { hub } = await scene(SAMPLE_BASE, SAMPLE_HEAD);
+    const inputs = {
+      ...Object.fromEntries(Object.entries(given).filter(([, value]) => value)),
+      api,
+      'time-budget': 60,
+    };
+    const { report, code } = await runBundle(hub, { keys: endpoint.keys, url: endpoint.baseUrl }, inputs);
+    console.log(
+      api,
+      report.status,
+      report.usage,
+      report.findings.map(({ placement, title }) => `${placement}: ${title}`),
+    );
+    const failed = report.files.some(({ status }) => status === 'failed');
+    expect([code, report.status === 'complete']).toEqual([Number(failed), !failed]);
+    const sources = [...Object.values(SAMPLE_BASE), ...Object.values(SAMPLE_HEAD)].join('');
+    const posted = report.findings.filter(({ placement }) => placement === 'inline' || placement === 'summary');
+    expect(posted.filter((finding) => !finding.code.length || !sources.includes(finding.code.join('\n')))).toEqual([]);
+    expect(hub.threads).toHaveLength(posted.filter(({ placement }) => placement === 'inline').length);
+  });
+});
