@@ -73,6 +73,12 @@ describe('fallbacks', () => {
     expect(chain.spending().usage.byModel.second.requests).toBe(80);
   });
 
+  test('take over from a model that hangs after one timeout, not one for each question', async () => {
+    const { clock, askAll } = setUp(({ model }) => model === 'first' && { firstEventMs: 1e7 }, TWO);
+    expect(all(await clock.run(askAll(200)))).toEqual(['answered']);
+    expect(clock.elapsed).toBeLessThan(210_000);
+  });
+
   test('hand back when the first model has recovered', async () => {
     const { clock, sent, askAll } = setUp(({ model, at }) => model === 'first' && at < 5000 && DOWN, TWO);
     await clock.run(askAll(1000));

@@ -110,6 +110,20 @@ describe('a finding', () => {
     expect([await open(), hub.threads.length, hub.threads[0].resolvedBy]).toEqual([1, 1, undefined]);
   });
 
+  test('stays on its own line when the same words are said of a neighbour', async () => {
+    const { hub, provider, push, open } = await reviewed();
+    const about =
+      (quote) =>
+      ({ isCheck }) =>
+        !isCheck && { says: { findings: [{ path: 'a.ts', quote, severity: 'high', title: 'Unchecked pay' }] } };
+    provider.twist = about('neighbour(sum);');
+    push({ 'a.ts': OLD + routine('pay', 8, [flaw('pay'), 'neighbour(sum);']) });
+    expect([await open(), hub.threads.length]).toEqual([1, 1]);
+    provider.twist = BLIND;
+    push({ 'a.ts': FLAWED });
+    expect(await open()).toBe(1);
+  });
+
   test('stays open when the model merely misses it, and through an outage', async () => {
     const { provider, push, open } = await reviewed();
     provider.twist = BLIND;

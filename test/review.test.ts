@@ -197,6 +197,15 @@ describe('a request that is at fault', () => {
   });
 });
 
+test('an address where nothing listens is given up on after a few tries', async () => {
+  const { base, head } = change(30, 3000);
+  const { provider, run } = await scene(base, head);
+  provider.close();
+  const { failure, report } = await run();
+  expect(failure).toMatch(/nothing answers at base-url/);
+  expect(report.timeline.at(-1).end).toBeLessThan(5000);
+});
+
 test.each([
   ['nonsense', () => ({ says: 'LGTM!' }), /not the JSON/],
   ['a wrong address', () => refusal(404, 'Not Found'), /base-url/],

@@ -121,6 +121,7 @@ describe('the config file', () => {
   test.each([
     'min-severity: high\nexclude:\n  - docs/**\n  - "*.{png,svg}"\nverify: false\n',
     '---\r\nMin_Severity: HIGH\r\nExclude: docs/**, *.{png,svg}\r\nVERIFY: No\r\nlanguage:\r\n',
+    'min-severity:\u00a0ｈｉｇｈ\nexclude:\n\u00a0 - docs/**\n\u00a0 - "*.{png,svg}"\nverify: false',
     'minSeverity: " High"\rexclude: [docs/**, "*.{png,svg}"]\rverify: off\r',
   ])('reads the same as %j', (text) => expect(parseConfig(text)).toEqual(expected));
 

@@ -65,6 +65,8 @@ test.each([
   ],
   ['chat', events({ choices: [{ delta: { refusal: 'No.' } }] }, { choices: [{ finish_reason: 'stop' }] }), 'filtered'],
   ['chat', '<!doctype html><title>Dashboard</title>', 'address'],
+  ['chat', 'Ollama is running', 'address'],
+  ['chat', ': keep-alive\n\n', 'outage'],
   ['responses', events({ type: 'error', code: 'rate_limit_exceeded' }), 'pace'],
   [
     'responses',

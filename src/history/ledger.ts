@@ -75,7 +75,7 @@ export function reconcile(seen: Observation): Ledger {
       const entry = entries.find(
         (other) => Boolean(other.tracked.byRule) === Boolean(sighting.finding.byRule) && matches(other, sighting),
       );
-      if (entry && !entry.finding) Object.assign(entry, foundAgain(entry.tracked, sighting));
+      if (entry && !entry.finding) Object.assign(entry, foundAgain(entry, sighting));
       return !entry;
     });
   }
@@ -97,15 +97,18 @@ function observed({ finding, print }: Sighting): Pick<Tracked, 'path' | 'side' |
   return { path: finding.path, side: finding.side, line: finding.line, print, evidence: finding.evidence };
 }
 
-function foundAgain(tracked: Tracked, sighting: Sighting): Partial<Entry> {
+function foundAgain({ tracked, place }: Entry, sighting: Sighting): Partial<Entry> {
   const { finding } = sighting;
+  // While its own lines stand, it stays on them, in case the same words were about a second defect.
+  const stays = place?.intact && !overlap(place, finding);
+  const where = stays ? { path: place.path, line: place.line } : observed(sighting);
   const severity = atLeast(finding.severity, tracked.severity) ? finding.severity : tracked.severity;
   const state = tracked.state === 'fixed' ? 'open' : tracked.state;
   const unverified = tracked.unverified && finding.check?.result === 'unverified';
   return {
-    finding,
-    place: { ...finding, intact: true },
-    tracked: { ...tracked, ...observed(sighting), severity, state, unverified, fixedIn: undefined },
+    finding: stays ? { ...finding, suggestion: undefined } : finding,
+    place: stays ? place : { ...finding, intact: true },
+    tracked: { ...tracked, ...where, severity, state, unverified, fixedIn: undefined },
   };
 }
 

@@ -29,6 +29,8 @@ export interface Attempt {
   options(): Options;
   onSent(): void;
   signal: AbortSignal;
+  /** Ends the attempt, unless the model has begun to answer. */
+  giveUp?: AbortSignal;
 }
 
 export type Result = { text: string; key: Key } | { fault: Fault; key: Key } | Refusal | { refused: 'budget' };
@@ -48,9 +50,14 @@ export function promptChars({ system, user }: Prompt): number {
 /** Resolves once every copy has ended and freed its slot. The first copy to speak is the one that counts. */
 export async function attempt(sender: Sender, task: Attempt): Promise<Result> {
   const copies: { controller: AbortController; result: Promise<Result> }[] = [];
+  let spoken = false;
+  task.giveUp?.addEventListener('abort', () => {
+    for (const copy of spoken ? [] : copies) copy.controller.abort();
+  });
   const launch = (avoid: readonly Key[], priority: number): void => {
     const controller = new AbortController();
     const dropOthers = (): void => {
+      spoken = true;
       for (const copy of copies) if (copy.controller !== controller) copy.controller.abort();
     };
     const copy: Copy = {
@@ -98,7 +105,7 @@ async function sendCopy(sender: Sender, copy: Copy): Promise<Result> {
   const { reply, fault: broke, free } = await exchange(sender, copy, lease);
   reservation.settle(candidate.model, free ? undefined : reply);
   if (free && !copy.isCopy) sender.stragglers?.discount();
-  const abandoned = broke !== undefined && copy.signal.aborted && !free;
+  const abandoned = broke !== undefined && broke.kind !== 'timeout' && copy.signal.aborted && !free;
   const fault = broke ?? silentCut(copy.prompt, reply.inputTokens);
   if (!fault) copy.onSpeak();
   if (abandoned || fault?.kind === 'timeout') await sleep(clock, HANG_UP_MS);

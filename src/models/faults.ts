@@ -175,6 +175,8 @@ function shareThatFits(body: string): number | undefined {
   return a && b && a !== b ? Math.min(a, b) / Math.max(a, b) : undefined;
 }
 
+export const NOT_AN_API: Fault = { kind: 'address', reason: `${WRONG_ADDRESS} but to a web page; check base-url` };
+
 export const UNREADABLE: Fault = {
   kind: 'unreadable',
   reason: "the model's reply was empty or not the JSON that was asked for",

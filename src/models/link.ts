@@ -11,6 +11,7 @@ import type { Options } from './wires/wire.js';
 
 // Leaves room for the answer, and for text that takes more tokens than what was measured.
 const WINDOW_MARGIN = 0.8;
+const UNREACHABLE_MS = 1000;
 const LOGGED_DETAILS = 5;
 
 /** One model of the chain, with what this run has learned about it. */
@@ -22,6 +23,7 @@ export class Link {
   /** The last thing that went wrong, in our own words. */
   trouble = 'it failed';
   #wrongAddress?: string;
+  #unreachableSince?: number;
   readonly #logged = new Map<string, number>();
 
   constructor(
@@ -58,10 +60,13 @@ export class Link {
       .join('; ');
   }
 
-  /** An address that has worked in this run is not wrong, whatever one reply suggests. */
-  doubtAddress(reason: string): boolean {
-    if (this.answers === 0) this.#wrongAddress = reason;
-    return this.answers === 0;
+  /** An address that has worked in this run is not wrong, whatever one reply suggests. A silent one gets a moment. */
+  isWrongAddress({ kind, reason }: Fault): boolean {
+    if (this.answers > 0 || (kind !== 'address' && kind !== 'unreachable')) return false;
+    const now = this.sender.clock.now();
+    this.#unreachableSince ??= now;
+    if (kind === 'address' || now - this.#unreachableSince > UNREACHABLE_MS) this.#wrongAddress = reason;
+    return this.#wrongAddress !== undefined;
   }
 
   /** Remembers that a prompt was too large, and returns the size to aim for. */

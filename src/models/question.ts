@@ -105,6 +105,7 @@ export class Journey<T> {
       },
       onSent: () => question.onSent?.(),
       signal: around.signal,
+      giveUp: hasAlternative ? pass.hangs : undefined,
     });
     if ('refused' in result) {
       pass.leave('neither');
@@ -118,7 +119,7 @@ export class Journey<T> {
     const fault = 'fault' in result ? result.fault : UNREADABLE;
     link.note(fault, result.key, around.redactor);
     const handled = this.#handle(link, fault, sent, result.key);
-    pass.leave(handled ? 'neither' : 'failed');
+    pass.leave(handled ? 'neither' : fault.kind === 'timeout' ? 'timed-out' : 'failed');
     if (handled) return handled === 'again' ? undefined : handled;
     await this.#spendTry(link, hasAlternative, fault, result.key);
     return undefined;
@@ -133,7 +134,7 @@ export class Journey<T> {
       const untried = [...this.#standings.values()].every(({ failures }) => failures === 0);
       return handles?.busy && untried && fault.kind !== 'key-doubt' ? { kind: 'busy' } : 'again';
     }
-    if (fault.kind === 'address' && link.doubtAddress(fault.reason)) return 'again';
+    if (link.isWrongAddress(fault)) return 'again';
     if (fault.kind === 'parameter' && link.concede(sent, fault)) return 'again';
     if (fault.kind === 'cut-off' && handles?.cutOff) return { kind: 'cut-off' };
     if (fault.kind === 'filtered' && handles?.filtered) return { kind: 'filtered' };
@@ -152,10 +153,8 @@ export class Journey<T> {
     // A server that gives no usable reason may be objecting to any of the optional parameters.
     standing.plain ||= fault.kind === 'rejected' || fault.kind === 'parameter';
     const singledOut = link.answers > standing.answersAtFirstFailure;
-    const hopeless = standing.plain || (fault.kind === 'unreachable' && link.answers === 0);
-    const limit = hopeless ? 0 : singledOut ? TRIES.singledOut : TRIES.last;
+    const limit = standing.plain ? 0 : singledOut ? TRIES.singledOut : TRIES.last;
     const enough = standing.failures >= TRIES.withAlternative;
-    if (enough && fault.kind === 'unreachable') link.doubtAddress(fault.reason);
     if (hasAlternative && (standing.spent >= TRIES.withAlternative || fault.kind === 'timeout')) standing.passed = true;
     else if (enough && sum(this.#standings.values(), ({ spent }) => spent) >= limit)
       standing.outFor = { reason: fault.reason, general: !singledOut };

@@ -8,7 +8,7 @@ import { parseJson } from '../support/json.js';
 import { LIMITS } from '../support/limits.js';
 import { dispatcher } from '../support/network.js';
 import { VERSION } from '../support/version.js';
-import { classify, classifyNetworkError, type Fault } from './faults.js';
+import { classify, classifyNetworkError, type Fault, NOT_AN_API } from './faults.js';
 import { header, readingOf, waitOf } from './waits.js';
 import { chat } from './wires/chat.js';
 import { messages } from './wires/messages.js';
@@ -16,6 +16,8 @@ import { responses } from './wires/responses.js';
 import type { Options, Prompt, Reply, Wire } from './wires/wire.js';
 
 const WIRES: Record<Api, Wire> = { chat, responses, messages };
+// What a reply that broke off early can look like: nothing, keep-alives, or a model's JSON.
+const REPLY_START = /^\s*($|:|data:|event:|\{.*"(choices|output|content|id)")/s;
 const ERROR_CHARS = 8000;
 // After a stream's last word, its usage may still follow; a server that then stays open is not waited for.
 const LINGER_MS = 1000;
@@ -138,7 +140,7 @@ async function readReply(
   }
   if (!events) wire.read(parseJson(whole), reply);
   if (reply.error) return classify(200, JSON.stringify(reply.error).slice(0, ERROR_CHARS));
-  if (!events && !reply.end && whole.trimStart().startsWith('<')) return classify(200, `<html> ${whole.slice(0, 200)}`);
+  if (!events && !reply.end && !REPLY_START.test(whole)) return { ...NOT_AN_API, detail: whole.slice(0, ERROR_CHARS) };
   return END_FAULTS[reply.end ?? 'broken'];
 }
 

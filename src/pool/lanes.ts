@@ -40,26 +40,28 @@ export function noteRateLimit(
   const guessMs = doublings < 0 ? SHORTEST_WAIT_MS : Math.min(1000 * 2 ** doublings, LONGEST_GUESS_MS);
   const waitMs = Math.max(toldMs ?? 0, guessMs);
   const inFlight = neighboursOf(state, grant).length;
-  lane.crowded = inFlight === 0;
-  coolDown(lane, now + waitMs + Math.min(waitMs, 4000) * chance * (lane.crowded ? 0.25 : 0.02));
+  const crowded = inFlight === 0;
+  lane.hopeful = crowded;
+  coolDown(lane, now + waitMs + Math.min(waitMs, 4000) * chance * (crowded ? 0.25 : 0.02));
 
   // An empty bucket explains the 429 by itself, and says nothing of concurrency.
   if (refilledAt(lane, grant.tokens, now) > now) return;
   // What the provider still holds is what it will take. Each 429 of a wave sees this more exactly.
   const cap = Math.max(1, inFlight);
   if (newWave)
-    lane.failedProbes = lane.cap !== undefined && cap >= lane.cap - 1 && !lane.crowded ? lane.failedProbes + 1 : 0;
+    lane.failedProbes = lane.cap !== undefined && cap >= lane.cap - 1 && !crowded ? lane.failedProbes + 1 : 0;
   lane.cap = cap;
   lane.probeAt = lane.coolUntil + Math.min(Math.max(waitMs, 1000) * 2 ** lane.failedProbes, 4 * LONGEST_GUESS_MS);
 }
 
 /** When a full lane may take one request more than its cap. */
 export function probeTime(lane: Lane, eager: boolean): number {
-  return lane.probeAt + (eager || lane.crowded ? 0 : STALE_CAP_MS);
+  return lane.probeAt + (eager || lane.hopeful ? 0 : STALE_CAP_MS);
 }
 
 export function raiseCap(lane: Lane, inFlight: number, now: number): void {
   lane.cap = inFlight + 1;
+  lane.hopeful = true;
   lane.probeAt = Math.max(lane.probeAt, now + PROBE_STEP_MS);
 }
 

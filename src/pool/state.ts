@@ -62,8 +62,8 @@ export interface Lane {
   /** When the cap may be raised by one. */
   probeAt: number;
   failedProbes: number;
-  /** A 429 came with nothing of ours in flight, so others use this account and may leave. */
-  crowded: boolean;
+  /** Even a small run may raise the cap: the last raise held, or others had all the slots and may leave. */
+  hopeful: boolean;
   buckets: Partial<Record<BucketName, Bucket>>;
   usedAt: number;
 }
@@ -92,7 +92,7 @@ export function laneOf(state: PoolState, key: string, model: string): Lane {
     rounds: 0,
     probeAt: 0,
     failedProbes: 0,
-    crowded: false,
+    hopeful: false,
     buckets: {},
     usedAt: 0,
   };

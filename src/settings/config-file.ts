@@ -13,7 +13,8 @@ export function parseConfig(text: string | undefined): ParsedConfig {
   if (text.includes('\0')) return { problem: 'it is not UTF-8 text. Save it as UTF-8.', line: 1 };
   const lineCounter = new LineCounter();
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
-  const document = parseDocument(text.replace(/\r\n?/g, '\n'), {
+  // Text that is copied from a web page brings no-break spaces, which YAML does not take for spaces.
+  const document = parseDocument(text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' '), {
     lineCounter,
     prettyErrors: false,
     logLevel: 'silent',

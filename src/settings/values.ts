@@ -51,7 +51,7 @@ export const globs = textOrItems
 
 export const prose = textOrItems.transform((value) => [value].flat().join('\n').replaceAll('\r\n', '\n').trim());
 
-const lowerCase = (value: unknown): string => unquote(String(value)).toLowerCase();
+const lowerCase = (value: unknown): string => unquote(String(value).normalize('NFKC')).toLowerCase();
 
 export function oneOf<const T extends readonly [string, ...string[]]>(words: T): z.ZodType<T[number]> {
   const error = (issue: { input?: unknown }): string => `must be one of ${words.join(', ')}, not "${issue.input}"`;
