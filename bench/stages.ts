@@ -47,6 +47,7 @@ async function measure(program: 'action' | 'cli'): Promise<number[]> {
       : await runNode([resolve('dist/cli.js'), 'review', '--head', 'feature'], { cwd: repo.folder, env, onStart });
   hub.close();
   if (run.code !== 0) throw new Error(`The ${program} failed: ${run.stdout.slice(-500)}${run.stderr}`);
+  if (!provider.requests.length) throw new Error('This range has nothing to review. Choose another.');
   const marks = [
     run.start,
     fetched || run.start,

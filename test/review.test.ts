@@ -212,11 +212,11 @@ test.each([
   ['a window too small for anything', () => refusal(400, 'maximum context length exceeded'), /too long/],
   ['answers that are always cut off', () => ({ cutOff: true }), /cut off/],
 ])('%s is unavailable, and never reads as a pass', async (_, twist, reason) => {
-  const { base, head } = change(6, 400);
+  const { base, head } = change(30, 4000);
   const { hub, run } = await scene(base, head, { twist });
   const { status, failure, requests } = await run();
   expect([status, hub.reviews, hub.statuses[0].state]).toEqual(['unavailable', [], 'failure']);
   expect(failure).toMatch(reason);
   expect(hub.summary()).toMatch(/needs a human review(?![\s\S]*no findings)/);
-  expect(requests.length).toBeLessThan(80);
+  expect(requests.length).toBeLessThan(150);
 });

@@ -12,6 +12,7 @@ import type { Options } from './wires/wire.js';
 // Leaves room for the answer, and for text that takes more tokens than what was measured.
 const WINDOW_MARGIN = 0.8;
 const UNREACHABLE_MS = 1000;
+const NO_ROOM_TIMES = 5;
 const LOGGED_DETAILS = 5;
 
 /** One model of the chain, with what this run has learned about it. */
@@ -22,8 +23,9 @@ export class Link {
   answers = 0;
   /** The last thing that went wrong, in our own words. */
   trouble = 'it failed';
-  #wrongAddress?: string;
+  #unusableFor?: string;
   #unreachableSince?: number;
+  #noRoom = 0;
   readonly #logged = new Map<string, number>();
 
   constructor(
@@ -40,7 +42,7 @@ export class Link {
 
   /** Why the model is out for the rest of the run, if it is. */
   get deadFor(): string | undefined {
-    if (this.#wrongAddress || liveKeys(this.sender.route).length) return this.#wrongAddress;
+    if (this.#unusableFor || liveKeys(this.sender.route).length) return this.#unusableFor;
     const { keys, model } = this.sender.route;
     return (
       keys.map((key) => key.bars.get(model)).find(Boolean) ??
@@ -65,8 +67,13 @@ export class Link {
     if (this.answers > 0 || (kind !== 'address' && kind !== 'unreachable')) return false;
     const now = this.sender.clock.now();
     this.#unreachableSince ??= now;
-    if (kind === 'address' || now - this.#unreachableSince > UNREACHABLE_MS) this.#wrongAddress = reason;
-    return this.#wrongAddress !== undefined;
+    if (kind === 'address' || now - this.#unreachableSince > UNREACHABLE_MS) this.#unusableFor = reason;
+    return this.#unusableFor !== undefined;
+  }
+
+  /** A model that has answered nothing, and for which even the smallest requests are too large, is of no use. */
+  noteNoRoom({ reason }: Fault): void {
+    if (++this.#noRoom >= NO_ROOM_TIMES && this.answers === 0) this.#unusableFor = reason;
   }
 
   /** Remembers that a prompt was too large, and returns the size to aim for. */

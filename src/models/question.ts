@@ -141,6 +141,7 @@ export class Journey<T> {
     if (fault.kind === 'too-large' && handles?.tooLarge)
       return { kind: 'too-large', maxChars: link.shrink(promptChars(prompt), fault) };
     if (fault.kind !== 'filtered' && fault.kind !== 'too-large') return undefined;
+    if (fault.kind === 'too-large') link.noteNoRoom(fault);
     standing.outFor = { reason: fault.reason, general: false };
     return 'again';
   }

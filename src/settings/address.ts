@@ -1,7 +1,7 @@
 export const APIS = ['chat', 'responses', 'messages'] as const;
 export type Api = (typeof APIS)[number];
 
-export const API_PATHS: Record<Api, string> = {
+const API_PATHS: Record<Api, string> = {
   chat: '/chat/completions',
   responses: '/responses',
   messages: '/messages',

@@ -27,7 +27,7 @@ const address = line.transform((text, context) => {
 const HEADER_ERROR = 'must hold one "Name: value" a line';
 
 /** Header lines, unlike YAML, take a value that holds ": " or " #". */
-export function readHeaderLines(text: string): [string, string][] {
+function readHeaderLines(text: string): [string, string][] {
   const lines = text.split(/\r?\n|,\s*(?=[\w-]+: )/).filter((header) => header.trim());
   return lines.map((header) => {
     const [, name = '', value = ''] = /^([^:=]*)[:=](.*)$/s.exec(header) ?? [];
