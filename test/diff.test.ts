@@ -114,6 +114,11 @@ describe('the diff', () => {
     ]);
   });
 
+  test("obeys them in the action's own repository too", async () => {
+    const { run } = await scene({ '.gitattributes': 'api/** linguist-generated\n' }, { 'api/client.ts': 'a\n' });
+    expect((await run()).report.files[0].reason).toContain('linguist-generated');
+  });
+
   test('fails a source file that is past the size limit, and skips a binary one', async () => {
     const files = await changes(
       {},

@@ -1,3 +1,4 @@
+import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Range } from './repository.js';
 
@@ -11,7 +12,8 @@ export async function generatedPaths(
   if (![...contents.values()].some((content) => content.includes('linguist-generated'))) return new Set();
 
   // An index that holds only the base's attribute files lets git apply its own matching rules to them.
-  const env = { GIT_INDEX_FILE: join(repository.scratch, 'attributes-index'), GIT_WORK_TREE: repository.scratch };
+  const empty = await mkdtemp(join(repository.scratch, 'attributes-'));
+  const env = { GIT_INDEX_FILE: join(empty, 'index'), GIT_WORK_TREE: empty };
   const entries = files.map(([path, id]) => `100644 ${id}\t${path}\0`).join('');
   await repository.git(['update-index', '-z', '--index-info'], { env, input: entries });
   const paths = new Set([...changed, ...(await repository.tree(head)).keys()]);
