@@ -6,7 +6,7 @@ branding:
   color: blue
 inputs:
   api-keys:
-    description: "The pool: keys separated by commas or new lines, or `none` for a server without keys."
+    description: 'The pool: keys separated by commas or new lines, or `none` for a server without keys.'
     required: true
   model:
     description: One model, or a list tried in order on this endpoint.
@@ -21,32 +21,32 @@ inputs:
   reasoning-effort:
     description: Sent only when set, in the provider's own words, such as `low`.
   headers:
-    description: "Extra HTTP headers for this endpoint, one `Name: value` a line. Their values are masked, but for `Referer`, `X-Title` and the like."
+    description: 'Extra HTTP headers for this endpoint, one `Name: value` a line. Their values are masked, but for `Referer`, `X-Title` and the like.'
   fallbacks:
     description: A YAML list of `{model, base-url, api, api-keys, temperature, reasoning-effort, headers}`, tried after `model`.
   max-in-flight:
     description: Most requests at once on one key, over all runs when `pool-url` is set.
-    default: "8"
+    default: '8'
   hedge:
     description: Send a second copy of a request that is far slower than its peers, for at most 15% more requests.
-    default: "true"
+    default: 'true'
   request-timeout:
     description: Seconds for one whole request.
-    default: "180"
+    default: '180'
   time-budget:
     description: Seconds for the whole review. What is done by then is published.
-    default: "900"
+    default: '900'
   token-budget:
     description: Input plus output tokens for one run. 0 is unlimited.
-    default: "2000000"
+    default: '2000000'
   max-chunk-chars:
     description: Most characters of diff and context in one request.
-    default: "40000"
+    default: '40000'
   pool-url:
     description: A Redis or Valkey URL, to share the pool between runs.
   fail-on-incomplete:
     description: Whether a `partial` or `unavailable` review fails.
-    default: "true"
+    default: 'true'
   config-file:
     description: Read from the base branch's tip. `none` ignores it.
     default: .github/diffpool.yml
@@ -59,14 +59,14 @@ inputs:
     description: Names this reviewer's summary, threads, status and artifact, so that two can share a pull request.
     default: diffpool
   comment:
-    description: "`false` writes only the artifact and the job summary."
-    default: "true"
+    description: '`false` writes only the artifact and the job summary.'
+    default: 'true'
   retention-days:
     description: How long the artifact is kept.
-    default: "14"
+    default: '14'
   full:
     description: Review everything again.
-    default: "false"
+    default: 'false'
   min-severity:
     description: "The lowest severity that is posted: `high`, `medium` or `low`. Unset, the config file's value or `medium`."
   fail-on:
@@ -85,7 +85,7 @@ inputs:
     description: Check each finding with a second request before it is posted. Unset, the config file's value or `true`.
 outputs:
   status:
-    description: "`complete`, `partial`, `unavailable` or `skipped`."
+    description: '`complete`, `partial`, `unavailable` or `skipped`.'
   high:
     description: Open findings of high severity, those of earlier pushes included.
   medium:

@@ -76,6 +76,7 @@ test.for([
   if (!installed(program)) skip(`${program} is not on PATH`);
   const { folder } = closing(new Repo());
   mkdirSync(join(folder, '.github/workflows'), { recursive: true });
+  writeFileSync(join(folder, '.github/zizmor.yml'), read('.github/zizmor.yml'));
   // The examples stand for a reader's own commit id by a word.
   for (const [index, text] of WORKFLOWS.entries()) {
     const name = text.includes('workflow_call:') ? 'review' : index;
