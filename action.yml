@@ -1,4 +1,4 @@
-# Written by "npm run generate" from src/settings/schema.ts.
+# Written by "npm run generate" from src/config/schema.ts.
 name: diffpool
 description: Reviews a pull request's diff with a language model, through a pool of your own API keys.
 branding:

@@ -1,7 +1,7 @@
 // Times the bundle against a simulated provider. See docs/performance.md.
 import { resolve } from 'node:path';
-import { quantile } from '../src/support/lists.js';
-import { Terminal } from '../src/terminal/terminal.js';
+import { Terminal } from '../src/cli/terminal.js';
+import { quantile } from '../src/util/collections.js';
 import { runBundle, runNode } from '../test/support/action.js';
 import { change } from '../test/support/code.js';
 import { simulateCrowd } from '../test/support/crowd.js';
@@ -36,13 +36,13 @@ async function loads(): Promise<Row[]> {
   const rows: Row[] = [['Load', 'Floor s', 'Baseline s', 'diffpool s', 'Over floor', 'Of baseline', '429s', 'Status']];
   for (const [name, load] of Object.entries(LOADS)) {
     const { files, lines, slots } = load();
-    const hub = await openPull(files, lines, SEED);
+    const github = await openPull(files, lines, SEED);
     const start = (): Promise<Provider> => startProvider({ ...load().provider, latency: LATENCY, seed: SEED });
     const [plain, ours] = [await start(), await start()];
     const env = { KEYS: plain.keys.join(), BASE_URL: plain.url };
-    const baseline = await runNode([resolve('bench/baseline.mjs')], { cwd: hub.repo.folder, env });
-    const run = await runBundle(hub, ours);
-    const floor = floorSeconds([patchOf(hub)], slots);
+    const baseline = await runNode([resolve('bench/baseline.mjs')], { cwd: github.repo.folder, env });
+    const run = await runBundle(github, ours);
+    const floor = floorSeconds([patchOf(github)], slots);
     const ratios = [floor, baseline.seconds].map((other) => (run.seconds / other).toFixed(2));
     rows.push([
       name,
@@ -51,7 +51,7 @@ async function loads(): Promise<Row[]> {
       refusedBy(ours),
       run.outputs.status,
     ]);
-    close(hub, plain, ours);
+    close(github, plain, ours);
   }
   return rows;
 }
@@ -59,17 +59,19 @@ async function loads(): Promise<Row[]> {
 async function crowd(): Promise<Row[]> {
   const rows: Row[] = [['20 runs', 'Complete', 'P50 s', 'P95 s', 'Last s', 'Floor s', 'Over floor', '429s']];
   for (const shared of REDIS ? [false, true] : [false]) {
-    const hubs: GitHub[] = [];
+    const githubs: GitHub[] = [];
     for (let index = 0; index < CROWD.runs; index++) {
       const lines = CROWD.lines[index % CROWD.lines.length] ?? 0;
-      hubs.push(await openPull(Math.ceil(lines / 80), lines, 100 * SEED + index));
+      githubs.push(await openPull(Math.ceil(lines / 80), lines, 100 * SEED + index));
     }
     const keys = accounts(...Array.from({ length: CROWD.keys }, () => ({ concurrency: CROWD.limit })));
     const provider = await startProvider({ accounts: keys, latency: LATENCY, seed: SEED });
     const store = shared ? await startRedis() : undefined;
     const start = performance.now();
     const runs = await Promise.all(
-      hubs.map((hub) => runBundle(hub, provider, { 'max-in-flight': CROWD.limit, 'pool-url': store?.url ?? '' })),
+      githubs.map((github) =>
+        runBundle(github, provider, { 'max-in-flight': CROWD.limit, 'pool-url': store?.url ?? '' }),
+      ),
     );
     const last = (performance.now() - start) / 1000;
     const times = [0.5, 0.95].map((share) =>
@@ -78,7 +80,7 @@ async function crowd(): Promise<Row[]> {
         share,
       ),
     );
-    const floor = floorSeconds(hubs.map(patchOf), CROWD.keys * CROWD.limit);
+    const floor = floorSeconds(githubs.map(patchOf), CROWD.keys * CROWD.limit);
     const complete = runs.filter(({ outputs }) => outputs.status === 'complete').length;
     rows.push([
       shared ? 'with pool-url' : 'without',
@@ -87,7 +89,7 @@ async function crowd(): Promise<Row[]> {
       (last / floor).toFixed(2),
       refusedBy(provider),
     ]);
-    close(...hubs, provider, store);
+    close(...githubs, provider, store);
   }
   return rows;
 }

@@ -1,6 +1,6 @@
 // Seeded pull requests under random provider and GitHub faults. Any broken promise, or a hang, ends it with an error.
-import { groupBy } from '../src/support/lists.js';
-import { liveThrough } from '../test/support/history.js';
+import { groupBy } from '../src/util/collections.js';
+import { simulatePullRequest } from '../test/support/history.js';
 
 const REVIEWS_A_SEED = 10;
 const HANG_MS = 120_000;
@@ -15,7 +15,7 @@ for (let seed = firstSeed; statuses.length < reviews; seed++) {
   const watchdog = setTimeout(() => {
     throw new Error(`seed ${seed} hangs`);
   }, HANG_MS);
-  statuses.push(...(await liveThrough(seed, REVIEWS_A_SEED)));
+  statuses.push(...(await simulatePullRequest(seed, REVIEWS_A_SEED)));
   clearTimeout(watchdog);
 }
 const tally = [...groupBy(statuses, String)].map(([status, { length }]) => `${length} ${status}`).join(', ');

@@ -5,23 +5,23 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as z from 'zod';
-import { readRules } from '../src/diff/base-rules.js';
-import { openLocalRange } from '../src/diff/local.js';
-import type { Range } from '../src/diff/repository.js';
+import { inputsFromEnvironment } from '../src/cli/arguments.js';
+import { requireModels } from '../src/cli/models.js';
+import { Terminal } from '../src/cli/terminal.js';
+import { readRules } from '../src/config/base-config.js';
+import { readInputs } from '../src/config/inputs.js';
+import type { Inputs } from '../src/config/schema.js';
+import { openLocalRange } from '../src/git/local.js';
+import type { CommitRange } from '../src/git/repository.js';
 import { NO_HISTORY } from '../src/history/history.js';
-import { promptChars } from '../src/models/attempt.js';
-import { estimateTokens } from '../src/models/budget.js';
+import { promptChars } from '../src/llm/attempt.js';
+import { estimateTokens } from '../src/llm/token-budget.js';
 import { runPipeline } from '../src/pipeline.js';
+import { loadChange } from '../src/review/change-set.js';
 import { previewRequests } from '../src/review/preview.js';
-import { surveyChange } from '../src/review/survey.js';
-import { readInputs } from '../src/settings/inputs.js';
-import type { Inputs } from '../src/settings/schema.js';
-import { explain, UserError } from '../src/support/errors.js';
-import { quantile, sum } from '../src/support/lists.js';
-import { type Runtime, withRuntime } from '../src/support/runtime.js';
-import { inputsFromEnvironment } from '../src/terminal/arguments.js';
-import { candidatesFor } from '../src/terminal/candidates.js';
-import { Terminal } from '../src/terminal/terminal.js';
+import { quantile, sum } from '../src/util/collections.js';
+import { explain, UserError } from '../src/util/errors.js';
+import { type Runtime, withRuntime } from '../src/util/runtime.js';
 
 const span = z.object({ path: z.string(), start: z.int(), end: z.int() });
 const defect = span.extend({ evidence: z.array(span.extend({ in_diff: z.boolean() })) });
@@ -66,14 +66,14 @@ function shows(prompt: string, folder: string, head: string, { path, start, end 
 async function measureEvidence(
   test: Case,
   folder: string,
-  range: Range,
+  range: CommitRange,
   inputs: Inputs,
   print: (text: string) => void,
 ): Promise<Record<string, number>> {
-  const survey = await surveyChange(range, await readRules(range, inputs));
+  const change = await loadChange(range, await readRules(range, inputs));
   const prompts = [];
   for await (const { request } of previewRequests(
-    survey,
+    change,
     undefined,
     inputs['max-in-flight'],
     inputs['max-chunk-chars'],
@@ -103,13 +103,13 @@ async function measureEvidence(
 
 async function measureRecall(
   test: Case,
-  range: Range,
+  range: CommitRange,
   inputs: Inputs,
   runtime: Runtime,
 ): Promise<Record<string, number>> {
-  const job = { inputs, candidates: candidatesFor(inputs), range, readHistory: async () => NO_HISTORY };
-  const { ledger, spending, status } = await runPipeline(job, runtime);
-  const posted = ledger.entries.flatMap(({ place }) => place ?? []);
+  const job = { inputs, candidates: requireModels(inputs), range, readHistory: async () => NO_HISTORY };
+  const { reconciliation, spending, status } = await runPipeline(job, runtime);
+  const posted = reconciliation.entries.flatMap(({ place }) => place ?? []);
   const isFound = ({ path, start, end }: Span): boolean =>
     posted.some(
       (place) => place.path === path && place.startLine <= end + LINE_TOLERANCE && place.line >= start - LINE_TOLERANCE,

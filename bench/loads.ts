@@ -1,5 +1,5 @@
 import type { Account, ProviderOptions } from '../test/support/provider.js';
-import { refusal } from '../test/support/provider.js';
+import { httpError } from '../test/support/provider.js';
 
 export interface Load {
   files: number;
@@ -27,7 +27,7 @@ export const LOADS: Record<string, () => Load> = {
     ...{ files: 120, lines: 15_000, slots: 11 },
     provider: {
       accounts: accounts({ concurrency: 1 }, {}, { concurrency: 3 }, { concurrency: 7 }),
-      twist: ({ key }) => key.endsWith('1') && refusal(401, 'Revoked'),
+      override: ({ key }) => key.endsWith('1') && httpError(401, 'Revoked'),
     },
   }),
   'one account': () => ({
@@ -36,7 +36,7 @@ export const LOADS: Record<string, () => Load> = {
   }),
   stragglers: () => ({
     ...{ files: 180, lines: 22_000, slots: 24 },
-    provider: { accounts: accounts(...each(3, 8)), twist: ({ index }) => index % 14 === 5 && { lateMs: 30_000 } },
+    provider: { accounts: accounts(...each(3, 8)), override: ({ index }) => index % 14 === 5 && { lateMs: 30_000 } },
   }),
 };
 

@@ -2,8 +2,8 @@
 import type { ChildProcess } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { quantile } from '../src/support/lists.js';
-import { Terminal } from '../src/terminal/terminal.js';
+import { Terminal } from '../src/cli/terminal.js';
+import { quantile } from '../src/util/collections.js';
 import { runBundle, runNode } from '../test/support/action.js';
 import { startGitHub } from '../test/support/github.js';
 import { startProvider } from '../test/support/provider.js';
@@ -19,7 +19,7 @@ const workspace = repo.checkout('shallow');
 
 /** Seconds until the commits are at hand, until the first request, until the last answer and until the exit. */
 async function measure(program: 'action' | 'cli'): Promise<number[]> {
-  const hub = await startGitHub(repo);
+  const github = await startGitHub(repo);
   provider.requests.length = 0;
   let [fetched, peakKb] = [0, 0];
   const onStart = (child: ChildProcess): void => {
@@ -43,9 +43,9 @@ async function measure(program: 'action' | 'cli'): Promise<number[]> {
   };
   const run =
     program === 'action'
-      ? await runBundle(hub, provider, { 'token-budget': 0 }, { workspace, onStart })
+      ? await runBundle(github, provider, { 'token-budget': 0 }, { workspace, onStart })
       : await runNode([resolve('dist/cli.js'), 'review', '--head', 'feature'], { cwd: repo.folder, env, onStart });
-  hub.close();
+  github.close();
   if (run.code !== 0) throw new Error(`The ${program} failed: ${run.stdout.slice(-500)}${run.stderr}`);
   if (!provider.requests.length) throw new Error('This range has nothing to review. Choose another.');
   const marks = [

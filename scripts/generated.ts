@@ -8,8 +8,8 @@ import {
   inputsSchema,
   RULE_DEFAULTS,
   ruleFields,
-} from '../src/settings/schema.js';
-import { SEVERITIES } from '../src/support/severity.js';
+} from '../src/config/schema.js';
+import { SEVERITIES } from '../src/util/severity.js';
 
 const REQUIRED: InputName[] = ['api-keys', 'model', 'base-url'];
 const defaults: Record<string, unknown> = { ...RULE_DEFAULTS, ...inputsSchema.parse({}) };
@@ -45,7 +45,7 @@ function actionYml(): string {
     outputs: Object.fromEntries(Object.entries(OUTPUTS).map(([name, description]) => [name, { description }])),
     runs: { using: 'node24', main: 'dist/action.js' },
   };
-  return `# Written by "npm run generate" from src/settings/schema.ts.\n${stringify(action, { lineWidth: 0, singleQuote: true })}`;
+  return `# Written by "npm run generate" from src/config/schema.ts.\n${stringify(action, { lineWidth: 0, singleQuote: true })}`;
 }
 
 function configJsonSchema(): string {

@@ -1,12 +1,12 @@
-import { Runner } from './github/runner.js';
-import { Step } from './github/step.js';
+import { readInputs } from './config/inputs.js';
+import { GitHubHost } from './github/host.js';
+import { ActionsRunner } from './github/runner.js';
 import { readTrigger } from './github/trigger.js';
-import { readInputs } from './settings/inputs.js';
-import { explain } from './support/errors.js';
-import { withRuntime } from './support/runtime.js';
+import { explain } from './util/errors.js';
+import { withRuntime } from './util/runtime.js';
 
 export async function main(): Promise<void> {
-  const runner = new Runner();
+  const runner = new ActionsRunner();
   try {
     const inputs = readInputs(runner.inputs(), runner.redactor);
     const env = runner.environment();
@@ -19,7 +19,7 @@ export async function main(): Promise<void> {
       temp: env.RUNNER_TEMP,
     };
     await withRuntime(options, (runtime, scratch, cancelled) =>
-      new Step({ runner, env, inputs, trigger, runtime, scratch, cancelled }).run(),
+      new GitHubHost({ runner, env, inputs, trigger, runtime, scratch, cancelled }).run(),
     );
   } catch (error) {
     runner.setOutputs('unavailable');

@@ -1,14 +1,14 @@
 import { tmpdir } from 'node:os';
-import { readInputs } from './settings/inputs.js';
-import { explain } from './support/errors.js';
-import { withRuntime } from './support/runtime.js';
-import { readArguments } from './terminal/arguments.js';
-import { bench } from './terminal/bench.js';
-import { demo } from './terminal/demo.js';
-import { doctor } from './terminal/doctor.js';
-import { plan } from './terminal/plan.js';
-import { review } from './terminal/review.js';
-import { Terminal } from './terminal/terminal.js';
+import { readArguments } from './cli/arguments.js';
+import { bench } from './cli/bench.js';
+import { demo } from './cli/demo.js';
+import { doctor } from './cli/doctor.js';
+import { plan } from './cli/plan.js';
+import { review } from './cli/review.js';
+import { Terminal } from './cli/terminal.js';
+import { readInputs } from './config/inputs.js';
+import { explain } from './util/errors.js';
+import { withRuntime } from './util/runtime.js';
 
 const COMMANDS = { review, plan, doctor, bench, demo };
 

@@ -1,44 +1,47 @@
-import { readRules } from './diff/base-rules.js';
-import type { Range } from './diff/repository.js';
+import { readRules } from './config/base-config.js';
+import type { ModelConfig } from './config/models.js';
+import type { Inputs } from './config/schema.js';
+import { ruleFindings } from './findings/rule-findings.js';
+import type { CommitRange } from './git/repository.js';
 import type { History } from './history/history.js';
-import { Memory } from './history/memory.js';
-import { Chain } from './models/chain.js';
-import { accountFor } from './report/accounts.js';
-import type { Outcome } from './report/report.js';
-import { review, type Task } from './review/review.js';
-import { ruleFindings } from './review/rule-findings.js';
-import { surveyChange } from './review/survey.js';
-import type { Candidate } from './settings/candidates.js';
-import type { Inputs } from './settings/schema.js';
-import type { Runtime } from './support/runtime.js';
+import { ReviewCache } from './history/review-cache.js';
+import { LlmClient } from './llm/client.js';
+import type { RunResult } from './report/report.js';
+import { loadChange } from './review/change-set.js';
+import { fileStatuses } from './review/file-statuses.js';
+import { type ReviewWork, reviewChange } from './review/review-change.js';
+import type { Runtime } from './util/runtime.js';
 
-export interface Job extends Pick<Task, 'about' | 'onProgress' | 'onIdle'> {
+export interface PipelineJob extends Pick<ReviewWork, 'about' | 'onProgress' | 'onIdle'> {
   inputs: Inputs;
-  candidates: Candidate[];
-  range: Range;
+  candidates: ModelConfig[];
+  range: CommitRange;
   /** Called before the review and again after it, since people and other runs act meanwhile. */
   readHistory(): Promise<History>;
 }
 
-export async function runPipeline(job: Job, runtime: Runtime): Promise<Outcome> {
+export async function runPipeline(job: PipelineJob, runtime: Runtime): Promise<RunResult> {
   const { inputs, candidates, range } = job;
   const rules = await readRules(range, inputs);
-  const [survey, before] = await Promise.all([surveyChange(range, rules), job.readHistory()]);
+  const [change, before] = await Promise.all([loadChange(range, rules), job.readHistory()]);
 
-  const memory = new Memory(survey, rules, candidates[0], before);
+  const memory = new ReviewCache(change, rules, candidates[0], before);
   const known = inputs.full ? new Set() : memory.known();
-  const work = { pending: survey.reviewable.filter((file) => !known.has(file)), doubts: await memory.doubts() };
+  const work = {
+    pending: change.reviewable.filter((file) => !known.has(file)),
+    recheckTargets: await memory.recheckTargets(),
+  };
 
-  const chain = new Chain({ ...runtime, candidates, limits: inputs });
-  const task = { ...runtime, ...job, ...work, survey, rules, chain, maxChunkChars: inputs['max-chunk-chars'] };
-  const reviewed = await review(task).finally(() => chain.close());
-  const findings = [...(await ruleFindings(range, survey.files, inputs)), ...reviewed.findings];
+  const llm = new LlmClient({ ...runtime, candidates, limits: inputs });
+  const task = { ...runtime, ...job, ...work, change, rules, llm, maxChunkChars: inputs['max-chunk-chars'] };
+  const reviewed = await reviewChange(task).finally(() => llm.close());
+  const findings = [...(await ruleFindings(range, change.files, inputs)), ...reviewed.findings];
 
   job.onIdle?.('history');
   const now = await job.readHistory();
-  const accounts = accountFor(survey.files, reviewed.coverage, inputs.full ? new Set() : memory.known(now));
+  const accounts = fileStatuses(change.files, reviewed.coverage, inputs.full ? new Set() : memory.known(now));
   const commits = { base: range.mergeBase, head: range.head };
-  const ledger = await memory.settle(now, { ...accounts, ...commits, findings, rechecks: reviewed.rechecks });
+  const reconciliation = await memory.settle(now, { ...accounts, ...commits, findings, rechecks: reviewed.rechecks });
   const progress = memory.progress(now, reviewed);
-  return { ...accounts, ...commits, ledger, rules, progress, spending: chain.spending() };
+  return { ...accounts, ...commits, reconciliation, rules, progress, spending: llm.usage() };
 }

@@ -5,10 +5,10 @@ import { request } from 'node:http';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { runBundle, runNode } from './support/action.js';
-import { change, flaw, routine } from './support/code.js';
-import { KEYS, refusal, startProvider } from './support/provider.js';
+import { change, defectLine, functionSource } from './support/code.js';
+import { httpError, KEYS, startProvider } from './support/provider.js';
+import { closeAfterTest, setUpPullRequest } from './support/pull-request.js';
 import { git, Repo } from './support/repo.js';
-import { closing, scene } from './support/scene.js';
 import { serve } from './support/server.js';
 
 const CLI = resolve('dist/cli.js');
@@ -21,9 +21,9 @@ const settings = (provider) => ({
 // Only a grammar can tell that this fix is broken: its brackets pair up.
 const PYTHON = { 'a.py': 'def pay(order):\n    charge(order)\n' };
 const BROKEN_FIX = {
-  twist: ({ isCheck }) =>
+  override: ({ isCheck }) =>
     !isCheck && {
-      says: {
+      reply: {
         findings: [
           {
             path: 'a.py',
@@ -40,7 +40,7 @@ const BROKEN_FIX = {
 
 /** A repository that holds what a clone would, without node_modules. */
 function published() {
-  const repo = closing(new Repo());
+  const repo = closeAfterTest(new Repo());
   for (const path of ['dist', 'action.yml', 'package.json', 'config.schema.json', 'README.md'])
     cpSync(path, join(repo.folder, path), { recursive: true });
   repo.commit('main', {});
@@ -58,7 +58,7 @@ describe('a clean install', () => {
       }).trim();
     const spec = source === 'tarball' ? join(origin.folder, npm(origin.folder, 'pack')) : `git+file://${origin.folder}`;
     npm(home, 'install', '--prefix', home, spec);
-    const { repo, provider } = await scene({}, PYTHON, BROKEN_FIX);
+    const { repo, provider } = await setUpPullRequest({}, PYTHON, BROKEN_FIX);
     const { stdout } = await runNode([join(home, 'node_modules/.bin/diffpool'), 'review', '--format', 'json'], {
       cwd: repo.folder,
       env: settings(provider),
@@ -70,15 +70,15 @@ describe('a clean install', () => {
     const origin = published();
     const clone = origin.scratch();
     git(clone, 'clone', '--quiet', origin.folder, '.');
-    const { hub, provider } = await scene({}, PYTHON, BROKEN_FIX);
+    const { github, provider } = await setUpPullRequest({}, PYTHON, BROKEN_FIX);
     const main = join(clone, /main: (.*)/.exec(readFileSync('action.yml', 'utf8'))[1]);
     const { code, outputs, stdout, summary, report } = await runBundle(
-      hub,
+      github,
       provider,
       {},
-      { main, workspace: hub.repo.checkout('none') },
+      { main, workspace: github.repo.checkout('none') },
     );
-    expect([code, outputs.status, outputs.high, hub.artifacts, report.findings[0].suggestion.oneClick]).toEqual([
+    expect([code, outputs.status, outputs.high, github.artifacts, report.findings[0].suggestion.oneClick]).toEqual([
       0,
       'complete',
       '1',
@@ -91,36 +91,38 @@ describe('a clean install', () => {
 });
 
 describe('the action', () => {
-  const head = { 'a.ts': routine('a', 4, [flaw('a')]) };
+  const head = { 'a.ts': functionSource('a', 4, [defectLine('a')]) };
 
   test('annotates with a read-only token, and uploads under another name when its own is taken', async () => {
-    const { hub, provider } = await scene({}, head);
-    Object.assign(hub, { readOnly: true, artifacts: ['diffpool'] });
-    const { stdout, code } = await runBundle(hub, provider);
-    expect([code, hub.artifacts]).toEqual([0, ['diffpool', expect.stringMatching(/^diffpool-\w+$/)]]);
+    const { github, provider } = await setUpPullRequest({}, head);
+    Object.assign(github, { readOnly: true, artifacts: ['diffpool'] });
+    const { stdout, code } = await runBundle(github, provider);
+    expect([code, github.artifacts]).toEqual([0, ['diffpool', expect.stringMatching(/^diffpool-\w+$/)]]);
     expect(stdout).toMatch(/^::error title=Unchecked a,file=a.ts,line=5/m);
   });
 
   test('says where the report is on Enterprise Server', async () => {
-    const { hub, provider } = await scene({}, head);
-    const { stdout, code, report } = await runBundle(hub, provider, {}, { env: { GITHUB_SERVER_URL: hub.api } });
+    const { github, provider } = await setUpPullRequest({}, head);
+    const { stdout, code, report } = await runBundle(github, provider, {}, { env: { GITHUB_SERVER_URL: github.api } });
     expect([code, report.findings.length]).toEqual([0, 1]);
     expect(stdout).toMatch(/^::warning::The artifact could not be uploaded .* report-path/m);
   });
 
   test('publishes when it is cancelled', async () => {
     let child = { kill: (_signal) => false };
-    const { hub, provider } = await scene({}, head, { twist: () => child.kill('SIGINT') && { hang: true } });
+    const { github, provider } = await setUpPullRequest({}, head, {
+      override: () => child.kill('SIGINT') && { hang: true },
+    });
     const onStart = (started) => {
       child = started;
     };
-    const { code, outputs } = await runBundle(hub, provider, {}, { onStart });
-    expect([code, outputs.status, hub.summary()]).toEqual([1, 'unavailable', expect.stringContaining('cancelled')]);
+    const { code, outputs } = await runBundle(github, provider, {}, { onStart });
+    expect([code, outputs.status, github.summary()]).toEqual([1, 'unavailable', expect.stringContaining('cancelled')]);
   });
 
   test('fails on a wrong input by its name, with no stack trace', async () => {
-    const { hub, provider } = await scene({}, head);
-    const { code, stdout, stderr } = await runBundle(hub, provider, { hedge: 'maybe' });
+    const { github, provider } = await setUpPullRequest({}, head);
+    const { code, stdout, stderr } = await runBundle(github, provider, { hedge: 'maybe' });
     expect([code, stdout.match(/^::error.*/gm), stderr]).toEqual([1, ['::error::hedge must be true or false.'], '']);
   });
 });
@@ -128,7 +130,7 @@ describe('the action', () => {
 describe('the CLI', () => {
   test('plans without a model, from any folder of the repository', async () => {
     const { base, head } = change(30, 3000);
-    const repo = closing(new Repo(base, { ...head, 'yarn.lock': 'x\n' }));
+    const repo = closeAfterTest(new Repo(base, { ...head, 'yarn.lock': 'x\n' }));
     const { files, chunks } = JSON.parse(
       (await runNode([CLI, 'plan', '--format=json'], { cwd: join(repo.folder, 'src/part1') })).stdout,
     );
@@ -137,7 +139,7 @@ describe('the CLI', () => {
   });
 
   test('prints findings with their code, and fails by --fail-on', async () => {
-    const { repo, provider } = await scene({}, { 'a.ts': routine('a', 4, [flaw('a')]) });
+    const { repo, provider } = await setUpPullRequest({}, { 'a.ts': functionSource('a', 4, [defectLine('a')]) });
     const { code, stdout } = await runNode([CLI, 'review', '--fail-on', 'high'], {
       cwd: repo.folder,
       env: settings(provider),
@@ -146,8 +148,8 @@ describe('the CLI', () => {
   });
 
   test('goes through the proxy that the environment names', async () => {
-    const { repo, provider } = await scene({}, { 'a.ts': routine('a') });
-    const proxy = closing(
+    const { repo, provider } = await setUpPullRequest({}, { 'a.ts': functionSource('a') });
+    const proxy = closeAfterTest(
       await serve((incoming, response, body) => {
         const onward = request(provider.origin + new URL(incoming.url).pathname, {
           method: 'POST',
@@ -175,8 +177,10 @@ describe('the CLI', () => {
 
   test('doctor explains each key and model, and names keys that share an account', async () => {
     const account = { organization: 'org-1' };
-    const twist = ({ body }) => body.model === 'old' && refusal(404, 'model_not_found');
-    const provider = closing(await startProvider({ accounts: { [KEYS[0]]: account, [KEYS[1]]: account }, twist }));
+    const override = ({ body }) => body.model === 'old' && httpError(404, 'model_not_found');
+    const provider = closeAfterTest(
+      await startProvider({ accounts: { [KEYS[0]]: account, [KEYS[1]]: account }, override }),
+    );
     const env = { ...settings(provider), DIFFPOOL_API_KEYS: `${KEYS},sk-revoked-key-0003` };
     const { code, stdout, stderr } = await runNode([CLI, 'doctor', '--model', 'new,old'], { env });
     expect([code, stdout.match(/ (ok|FAILED) /g).join('')]).toEqual([1, ' ok  ok  FAILED  FAILED  FAILED  FAILED ']);
@@ -185,7 +189,7 @@ describe('the CLI', () => {
   });
 
   test('bench says what it will spend, waits for a yes, and recommends the real limit', async () => {
-    const provider = closing(
+    const provider = closeAfterTest(
       await startProvider({
         accounts: { [KEYS[0]]: { concurrency: 2 } },
         latency: { firstByteMs: 300, perLineMs: 0, sigma: 0 },

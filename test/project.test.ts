@@ -6,11 +6,11 @@ import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { generatedFiles } from '../scripts/generated.js';
-import { parseConfig } from '../src/settings/config-file.js';
-import { INPUT_NAMES } from '../src/settings/schema.js';
-import { VERSION } from '../src/support/version.js';
+import { parseConfig } from '../src/config/config-file.js';
+import { INPUT_NAMES } from '../src/config/schema.js';
+import { VERSION } from '../src/util/version.js';
+import { closeAfterTest } from './support/pull-request.js';
 import { Repo } from './support/repo.js';
-import { closing } from './support/scene.js';
 
 const read = (path) => readFileSync(path, 'utf8');
 const PAGES = [
@@ -74,7 +74,7 @@ test.for([
   ['zizmor', ['--offline', '--strict-collection', '.']],
 ])('every workflow and example passes %s', ([program, args], { skip }) => {
   if (!installed(program)) skip(`${program} is not on PATH`);
-  const { folder } = closing(new Repo());
+  const { folder } = closeAfterTest(new Repo());
   mkdirSync(join(folder, '.github/workflows'), { recursive: true });
   writeFileSync(join(folder, '.github/zizmor.yml'), read('.github/zizmor.yml'));
   // The examples stand for a reader's own commit id by a word.

@@ -1,20 +1,20 @@
+import type { HeadFiles } from '../diff/head-files.js';
 import { familyOf, foldersOf, isTest, stemOf } from '../diff/paths.js';
-import type { Sources } from '../diff/sources.js';
-import { LIMITS } from '../support/limits.js';
-import { cached, sum } from '../support/lists.js';
+import { cached, sum } from '../util/collections.js';
+import { LIMITS } from '../util/limits.js';
 import { NameIndex, type Posting } from './name-index.js';
 import { definedName, isComment, isImport } from './names.js';
 import { type Definition, enclosing, parsedOutline, plainOutline } from './outline.js';
 
 /** Where a name appears at the head. */
-export interface Spread {
+export interface Occurrences {
   paths: string[];
   /** How often in all, and how often outside tests. */
   count: number;
   countInSource: number;
 }
 
-export interface Outlined {
+export interface FileOutline {
   lines: string[];
   definitions: Definition[];
 }
@@ -29,10 +29,10 @@ const TEST_STEPS = 100;
 const SHORT_FUNCTION_LINES = 60;
 
 /** The code in the languages that the change touches. Where that is too much, the nearest files are taken. */
-export function loadSearched(sources: Sources, changed: readonly string[]): Promise<Map<string, Buffer>> {
+export function loadSearched(headFiles: HeadFiles, changed: readonly string[]): Promise<Map<string, Buffer>> {
   const families = new Set(changed.flatMap((path) => familyOf(path) ?? []));
   const near = new Set(changed.flatMap((path) => [path, ...foldersOf(path)]));
-  const paths = [...sources.tree.keys()]
+  const paths = [...headFiles.tree.keys()]
     .filter((path) => families.has(familyOf(path) ?? ''))
     .map((path) => ({
       path,
@@ -42,7 +42,7 @@ export function loadSearched(sources: Sources, changed: readonly string[]): Prom
     }))
     .sort((a, b) => a.steps - b.steps)
     .map(({ path }) => path);
-  return sources.load(paths, LIMITS.searchedFileBytes, LIMITS.searchedBytes);
+  return headFiles.load(paths, LIMITS.searchedFileBytes, LIMITS.searchedBytes);
 }
 
 /** The head commit's code, searchable by name. */
@@ -57,14 +57,14 @@ export class Codebase {
   readonly #index: NameIndex;
 
   constructor(
-    readonly sources: Sources,
+    readonly headFiles: HeadFiles,
     searched: ReadonlyMap<string, Buffer>,
   ) {
     this.#index = new NameIndex(searched);
   }
 
   /** Undefined for a name that is too common. */
-  spread(name: string): Spread | undefined {
+  spread(name: string): Occurrences | undefined {
     const postings = this.#postings(name);
     if (!postings) return undefined;
     return {
@@ -110,8 +110,8 @@ export class Codebase {
   /** Whether a file or folder of the repository has this name. */
   hasModule(name: string): boolean {
     this.#allModules ??= new Set(
-      [...this.sources.tree.keys()]
-        .filter((path) => familyOf(path) && !this.sources.filter(path))
+      [...this.headFiles.tree.keys()]
+        .filter((path) => familyOf(path) && !this.headFiles.filter(path))
         .flatMap((path) => this.#modulesOf(path)),
     );
     return this.#allModules.has(name);
@@ -131,8 +131,8 @@ export class Codebase {
    * Goes by a file's indentation, and parses it only when that leaves a doubt about what encloses one of `places`.
    * Parsing takes some ten times as long.
    */
-  async outlined(path: string, places: readonly number[]): Promise<Outlined | undefined> {
-    const lines = await this.sources.lines(path);
+  async outlined(path: string, places: readonly number[]): Promise<FileOutline | undefined> {
+    const lines = await this.headFiles.lines(path);
     if (!lines) return undefined;
     const plain = cached(this.#plainOutlines, path, () => plainOutline(lines));
     const isPlain = (place: number): boolean => {

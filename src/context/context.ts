@@ -1,24 +1,24 @@
 import type { ChangedFile } from '../diff/changes.js';
 import type { Hunk } from '../diff/hunks.js';
 import { familyOf, isTest } from '../diff/paths.js';
-import { cached, groupBy } from '../support/lists.js';
-import type { Codebase, Outlined } from './codebase.js';
-import { innerChanges, Leads, WEIGHTS } from './leads.js';
-import { readNeeds } from './needs.js';
+import { cached, groupBy } from '../util/collections.js';
+import { findCandidateFiles } from './candidate-files.js';
+import type { Codebase, FileOutline } from './codebase.js';
 import { type Definition, enclosing } from './outline.js';
-import { type Candidate, commentStart, type Passage, range, readProspect } from './passages.js';
-import { findProspects } from './prospects.js';
 import { rank } from './ranking.js';
-import { type Excerpt, Selection } from './selection.js';
+import { readNeeds } from './requested-code.js';
+import { ContextSelection, type Excerpt } from './selection.js';
+import { commentStart, range, readCandidateFile, type ScoredSnippet, type Snippet } from './snippets.js';
+import { innerChanges, SymbolQuerySet, WEIGHTS } from './symbol-queries.js';
 
-export interface Subject {
-  file: Pick<ChangedFile, 'path' | 'orphans'>;
+export interface ContextTarget {
+  file: Pick<ChangedFile, 'path' | 'danglingNames'>;
   hunks: Hunk[];
   /** The lines to look into, and their places at the head, when these are not simply the hunks' changes. */
   focus?: { lines: Hunk; places: number[] };
 }
 
-export interface Allowance {
+export interface ContextLimit {
   /** Characters for whatever ranks best. */
   usual: number;
   /** Characters for what the change can hardly be judged without. */
@@ -49,18 +49,18 @@ const MOST_FILES = 30;
 /** Chooses the code outside the diff that the subjects need: what encloses them, what they use, and what uses them. */
 export async function chooseContext(
   codebase: Codebase,
-  subjects: readonly Subject[],
-  allowance: Allowance,
+  subjects: readonly ContextTarget[],
+  allowance: ContextLimit,
   needs: readonly string[] = [],
 ): Promise<Context> {
   const shown = new Map<string, Set<number>>();
-  const leads = new Leads();
-  const surroundings: Passage[][] = [];
+  const leads = new SymbolQuerySet();
+  const surroundings: Snippet[][] = [];
   for (const { file, hunks, focus } of subjects) {
     const { path } = file;
     const numbers = cached(shown, path, () => new Set());
     for (const line of hunks.flat()) if (line.sign !== '-') numbers.add(line.number);
-    for (const name of file.orphans ?? []) leads.raise(name, path, 'uses', 2 * WEIGHTS.changedSignature);
+    for (const name of file.danglingNames ?? []) leads.raise(name, path, 'uses', 2 * WEIGHTS.changedSignature);
     if (!familyOf(path) && !focus) continue;
     leads.readHunks(path, focus ? [focus.lines] : hunks);
     const places = focus?.places ?? innerChanges(hunks);
@@ -74,23 +74,23 @@ export async function chooseContext(
   if (allowance.direct) for (const lead of leads.byName.values()) Object.assign(lead, { mentioned: 0, dropped: 0 });
 
   const asked = await readNeeds(codebase, needs, leads, subjects[0]?.file.path ?? '');
-  const prospects = findProspects(codebase, leads.byName).slice(
+  const prospects = findCandidateFiles(codebase, leads.byName).slice(
     0,
     Math.min(MOST_FILES, 4 + allowance.usual / CHARS_PER_FILE),
   );
-  const sources = await codebase.sources.linesOf(
+  const headFiles = await codebase.headFiles.linesOf(
     [...prospects, ...asked.passages, ...surroundings.flat()].map(({ path }) => path),
   );
-  const selection = new Selection(sources, shown);
+  const selection = new ContextSelection(headFiles, shown);
   const showSurroundings = (limit: number): void => {
     for (const ways of surroundings) ways.some((way) => selection.offer(way, limit));
   };
   if (!needs.length) showSurroundings(allowance.most * ENCLOSING_FIRST_SHARE);
 
-  const found: Candidate[] = [];
+  const found: ScoredSnippet[] = [];
   for (const prospect of prospects) {
     found.push(
-      ...(await readProspect(codebase, prospect, (line) => selection.shows(prospect.path, line), allowance.exact)),
+      ...(await readCandidateFile(codebase, prospect, (line) => selection.shows(prospect.path, line), allowance.exact)),
     );
   }
   const ranked = rank(found, (passage) => selection.cost(passage));
@@ -108,10 +108,10 @@ export async function chooseContext(
 /** From the whole definition down to its first line and a little around each change. */
 function waysToShow(
   path: string,
-  { lines }: Outlined,
+  { lines }: FileOutline,
   definition: Definition | undefined,
   places: number[],
-): Passage[] {
+): Snippet[] {
   const { start = 1, end = lines.length } = definition ?? {};
   const near = (reach: number): number[] => [
     ...new Set(places.flatMap((place) => range(Math.max(start, place - reach), Math.min(end, place + reach)))),

@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
-import { least } from '../support/lists.js';
-import { indentOf } from '../support/text.js';
+import { least } from '../util/collections.js';
+import { indentOf } from '../util/text.js';
 import { definedName, isComment } from './names.js';
 import { withTree } from './syntax.js';
 

@@ -1,8 +1,8 @@
-import { least } from '../support/lists.js';
-import type { Candidate } from './passages.js';
+import { least } from '../util/collections.js';
+import type { ScoredSnippet } from './snippets.js';
 
-export interface Ranked {
-  passage: Candidate;
+export interface RankedSnippet {
+  passage: ScoredSnippet;
   score: number;
 }
 
@@ -15,16 +15,22 @@ const WORTHLESS = 0.25;
 const MOST_CANDIDATES = 200;
 
 /** Orders passages by what each adds to those before it, for its size. */
-export function rank(candidates: readonly Candidate[], costOf: (passage: Candidate) => number): Ranked[] {
+export function rank(
+  candidates: readonly ScoredSnippet[],
+  costOf: (passage: ScoredSnippet) => number,
+): RankedSnippet[] {
   const served = new Map<string, number>();
-  const scoreOf = ({ values }: Candidate): number =>
+  const scoreOf = ({ values }: ScoredSnippet): number =>
     [...values]
       .map(
         ([what, value]) => value * REPEAT[what.startsWith('defines') ? 'defines' : 'uses'] ** (served.get(what) ?? 0),
       )
       .sort((a, b) => a - b)
       .reduce((rest, value) => value + BREADTH * rest, 0);
-  const entry = (passage: Candidate, fixedScore?: number): { passage: Candidate; weight: number; score(): number } => ({
+  const entry = (
+    passage: ScoredSnippet,
+    fixedScore?: number,
+  ): { passage: ScoredSnippet; weight: number; score(): number } => ({
     passage,
     weight: (costOf(passage) + 300) ** -0.4,
     score: () => fixedScore ?? scoreOf(passage),
@@ -34,7 +40,7 @@ export function rank(candidates: readonly Candidate[], costOf: (passage: Candida
     worthwhile.sort((a, b) => b.score() * b.weight - a.score() * a.weight).slice(0, MOST_CANDIDATES),
   );
 
-  const ranked: Ranked[] = [];
+  const ranked: RankedSnippet[] = [];
   for (let best = least(left, byMerit); best; best = least(left, byMerit)) {
     const { passage } = best;
     const score = best.score();

@@ -1,7 +1,7 @@
-import { headingSize, lineSize } from '../plan/parts.js';
-import { cached, sum } from '../support/lists.js';
-import { shorten } from '../support/text.js';
-import type { Passage } from './passages.js';
+import { headingSize, lineSize } from '../diff/file-slice.js';
+import { cached, sum } from '../util/collections.js';
+import { shorten } from '../util/text.js';
+import type { Snippet } from './snippets.js';
 
 /** The lines of one file that a request shows beside its diff, in order. */
 export interface Excerpt {
@@ -14,12 +14,12 @@ const LONGEST_LINE = 300;
 const MOST_REASONS = 4;
 
 /** Context being chosen. A line costs nothing when the request already shows it. */
-export class Selection {
+export class ContextSelection {
   size = 0;
   readonly #files = new Map<string, { reasons: Set<string>; lines: Map<number, string> }>();
 
   constructor(
-    private readonly sources: ReadonlyMap<string, readonly string[] | undefined>,
+    private readonly headFiles: ReadonlyMap<string, readonly string[] | undefined>,
     private readonly inDiff: ReadonlyMap<string, ReadonlySet<number>>,
   ) {}
 
@@ -27,14 +27,14 @@ export class Selection {
     return Boolean(this.inDiff.get(path)?.has(line) || this.#files.get(path)?.lines.has(line));
   }
 
-  cost(passage: Passage): number {
+  cost(passage: Snippet): number {
     const fresh = this.#fresh(passage);
     const heading = this.#files.has(passage.path) ? 0 : headingSize(passage);
     return fresh.length && heading + (passage.why?.length ?? 0) + 4 + sum(fresh, lineSize);
   }
 
   /** Takes the passage if the whole selection then stays within `limit`. */
-  offer(passage: Passage, limit: number): boolean {
+  offer(passage: Snippet, limit: number): boolean {
     const cost = this.cost(passage);
     if (!cost) return true;
     if (this.size + cost > limit) return false;
@@ -54,8 +54,8 @@ export class Selection {
     }));
   }
 
-  #fresh({ path, lines }: Passage): Excerpt['lines'] {
-    const source = this.sources.get(path) ?? [];
+  #fresh({ path, lines }: Snippet): Excerpt['lines'] {
+    const source = this.headFiles.get(path) ?? [];
     const fresh = lines.filter((number) => number <= source.length && !this.shows(path, number));
     return fresh.map((number) => ({ number, text: shorten(source[number - 1] ?? '', LONGEST_LINE) }));
   }

@@ -2,7 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import type * as TreeSitter from 'web-tree-sitter';
 import { extensionOf } from '../diff/paths.js';
-import { cached, sum } from '../support/lists.js';
+import { cached, sum } from '../util/collections.js';
 
 export const GRAMMARS: Record<string, string[]> = {
   typescript: ['ts', 'mts', 'cts'],

@@ -1,7 +1,7 @@
 import binaryExtensions from 'binary-extensions';
+import type { ChangeRecord } from '../git/raw-diff.js';
+import type { Repository } from '../git/repository.js';
 import { extensionOf, isSource } from './paths.js';
-import type { ChangeRecord } from './records.js';
-import type { Repository } from './repository.js';
 
 const BINARY_EXTENSIONS = new Set([...binaryExtensions, 'wasm', 'node', 'avif', 'sqlite', 'db', 'parquet']);
 const SAMPLE_BYTES = 8000;

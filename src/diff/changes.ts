@@ -1,26 +1,26 @@
-import type { Rules } from '../settings/rules.js';
-import { UserError } from '../support/errors.js';
-import { LIMITS, megabytes } from '../support/limits.js';
-import { count } from '../support/text.js';
-import { generatedPaths } from './attributes.js';
+import type { Rules } from '../config/rules.js';
+import { generatedPaths } from '../git/attributes.js';
+import { type ChangeRecord, parseRawDiff, SUBMODULE } from '../git/raw-diff.js';
+import type { CommitRange, Repository } from '../git/repository.js';
+import { UserError } from '../util/errors.js';
+import { LIMITS, megabytes } from '../util/limits.js';
+import { count } from '../util/text.js';
+import { type AddedSecret, maskHunks } from './added-secrets.js';
 import { findBinaries, plainlyBinary } from './binaries.js';
 import { createFilter, type Filter } from './filter.js';
 import { type Hunk, readHunks } from './hunks.js';
-import { type Leak, scrubHunks } from './leaks.js';
-import { type ChangeRecord, parseRecords, SUBMODULE } from './records.js';
-import type { Range, Repository } from './repository.js';
 
 export interface ChangedFile extends ChangeRecord {
   /** With credentials hidden. Empty for a file that is left out. */
   hunks: Hunk[];
-  leaks: Leak[];
+  addedSecrets: AddedSecret[];
   /** For a deleted or renamed file: names that went with it and are still in use. It is reviewed for their sake. */
-  orphans?: string[];
+  danglingNames?: string[];
   /** Why the file's lines are not sent. `failed` counts against the review; `skipped` does not. */
   leftOut?: { status: 'skipped' | 'failed'; reason: string };
 }
 
-export interface Changes {
+export interface FileList {
   /** Every changed path, once. */
   files: ChangedFile[];
   filter: Filter;
@@ -29,8 +29,8 @@ export interface Changes {
 const RAW_DIFF = 'diff-tree -r --raw -z -M -l3000 --ignore-submodules=none'.split(' ');
 
 /** The files of the three-dot diff, as yet without their hunks. */
-export async function listChanges(range: Range, rules: Pick<Rules, 'exclude' | 'include'>): Promise<Changes> {
-  const records = parseRecords(await range.repository.git([...RAW_DIFF, range.mergeBase, range.head]));
+export async function listChanges(range: CommitRange, rules: Pick<Rules, 'exclude' | 'include'>): Promise<FileList> {
+  const records = parseRawDiff(await range.repository.git([...RAW_DIFF, range.mergeBase, range.head]));
   if (records.length > LIMITS.changedFiles) {
     const limit = count(LIMITS.changedFiles, 'file');
     throw new UserError(`The change has ${count(records.length, 'file')}, and the limit is ${limit}. Split it.`);
@@ -43,7 +43,7 @@ export async function listChanges(range: Range, rules: Pick<Rules, 'exclude' | '
     const unseen = record.previousPath !== undefined && filter(record.previousPath);
     const change = { ...record, before: otherKind || unseen ? undefined : record.before };
     const reason = filter(record.path) ?? nothingToRead(change);
-    return { ...change, hunks: [], leaks: [], leftOut: reason ? { status: 'skipped', reason } : undefined };
+    return { ...change, hunks: [], addedSecrets: [], leftOut: reason ? { status: 'skipped', reason } : undefined };
   });
   return { files, filter };
 }
@@ -82,7 +82,7 @@ export async function readContents(repository: Repository, files: readonly Chang
   );
   for (const [index, file] of readable.entries()) {
     file.hunks = hunks[index] ?? [];
-    file.leaks = await scrubHunks(repository, file, file.hunks);
+    file.addedSecrets = await maskHunks(repository, file, file.hunks);
   }
   leaveOut('skipped', (file) => !file.hunks.length && 'empty');
 }

@@ -2,7 +2,7 @@
 // call for ever, and obeys "secretlint-disable" comments that a pull request could bring.
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
-import { REDACTED } from '../support/redactor.js';
+import { REDACTED } from '../util/redactor.js';
 
 export interface Credential {
   /** The rule's name, such as "github". */

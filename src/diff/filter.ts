@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { matcher } from '../settings/globs.js';
-import type { Rules } from '../settings/rules.js';
+import { matcher } from '../config/globs.js';
+import type { Rules } from '../config/rules.js';
 
 const LOCKFILE =
   /\.(lock|lockb|lockfile)$|^(package-lock\.json|npm-shrinkwrap\.json|(pnpm|conda)-lock\.ya?ml|go(\.work)?\.sum|packages\.lock\.json|Package\.resolved|\.terraform\.lock\.hcl|pylock(\.[^.]+)?\.toml|cabal\.project\.freeze|Cartfile\.resolved|\.pnp\.(c?js|loader\.mjs))$/i;

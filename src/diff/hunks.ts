@@ -1,9 +1,9 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import parseDiff from 'parse-diff';
-import { LIMITS } from '../support/limits.js';
-import { visible } from '../support/text.js';
-import type { Repository } from './repository.js';
+import type { Repository } from '../git/repository.js';
+import { LIMITS } from '../util/limits.js';
+import { visible } from '../util/text.js';
 
 /** A removed line carries its old number; the others carry their new one. */
 export interface DiffLine {

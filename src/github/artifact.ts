@@ -2,11 +2,11 @@ import { mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FORMATS } from '../report/formats.js';
 import type { Report } from '../report/report.js';
-import { sleep } from '../support/clock.js';
-import { messageOf } from '../support/errors.js';
-import { digest } from '../support/hash.js';
-import type { Runtime } from '../support/runtime.js';
-import { shorten } from '../support/text.js';
+import { sleep } from '../util/clock.js';
+import { messageOf } from '../util/errors.js';
+import { digest } from '../util/hash.js';
+import type { Runtime } from '../util/runtime.js';
+import { shorten } from '../util/text.js';
 
 // The client itself would go on retrying for minutes.
 const UPLOAD_MS = 45_000;

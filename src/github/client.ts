@@ -2,12 +2,12 @@ import { Octokit } from '@octokit/rest';
 import pLimit from 'p-limit';
 import { fetch } from 'undici';
 import * as z from 'zod';
-import { backoffMs, type Clock, sleep } from '../support/clock.js';
-import { messageOf } from '../support/errors.js';
-import type { Log } from '../support/log.js';
-import { dispatcher } from '../support/network.js';
-import { shorten } from '../support/text.js';
-import { VERSION } from '../support/version.js';
+import { backoffMs, type Clock, sleep } from '../util/clock.js';
+import { messageOf } from '../util/errors.js';
+import type { Log } from '../util/log.js';
+import { dispatcher } from '../util/network.js';
+import { shorten } from '../util/text.js';
+import { VERSION } from '../util/version.js';
 
 /** `status` is 0 when no answer came. */
 export class GitHubError extends Error {
@@ -49,7 +49,7 @@ const failure = z.object({
 });
 
 /** GitHub's API with its rate limits honoured. Octokit's retry plugin is not used, since it sends a write again blindly. */
-export class Client {
+export class GitHubClient {
   readonly octokit: Octokit;
   readonly repo: ClientOptions['repo'];
   readonly #serially = pLimit(1);

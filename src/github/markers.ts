@@ -1,5 +1,12 @@
 // The hidden first line by which a comment is known as ours, and what it carries.
-import { pack, type State, stateSchema, type Tracked, trackedSchema, unpack } from '../history/state.js';
+import {
+  pack,
+  type StoredState,
+  stateSchema,
+  type TrackedFinding,
+  trackedSchema,
+  unpack,
+} from '../history/stored-state.js';
 
 type Kind = 'summary' | 'finding';
 
@@ -16,7 +23,7 @@ function split(kind: Kind, name: string, body: string): { packed: string; text: 
     : undefined;
 }
 
-export function summaryBody(name: string, state: State, text: string): string {
+export function summaryBody(name: string, state: StoredState, text: string): string {
   return `${opening('summary', name)}${pack(state)} -->\n${text}`;
 }
 
@@ -25,12 +32,12 @@ export function isSummary(name: string, body: string, editedByOther: boolean): b
   return editedByOther ? body.includes(opening('summary', name)) : body.startsWith(opening('summary', name));
 }
 
-export function readState(name: string, body: string): State | undefined {
+export function readState(name: string, body: string): StoredState | undefined {
   return unpack(split('summary', name, body)?.packed ?? '', stateSchema);
 }
 
 /** The comment's own text stands in for the finding's body. */
-export function findingBody(name: string, tracked: Tracked, text: string): string {
+export function findingBody(name: string, tracked: TrackedFinding, text: string): string {
   return `${opening('finding', name)}${pack({ ...tracked, body: '', placement: 'inline' })} -->\n${text}`;
 }
 
@@ -38,7 +45,7 @@ export function readFinding(
   name: string,
   body: string,
   editedByOther: boolean,
-): { finding: Tracked; saysFixed: boolean; text: string } | undefined {
+): { finding: TrackedFinding; saysFixed: boolean; text: string } | undefined {
   const parts = split(
     'finding',
     name,

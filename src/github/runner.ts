@@ -2,17 +2,17 @@
 import { readFileSync } from 'node:fs';
 import * as core from '@actions/core';
 import * as z from 'zod';
-import type { Status } from '../report/accounts.js';
+import type { RawInputs } from '../config/inputs.js';
+import { INPUT_NAMES } from '../config/schema.js';
 import { markdownReport } from '../report/markdown.js';
 import type { Report } from '../report/report.js';
-import type { Progress } from '../review/coverage.js';
-import type { RawInputs } from '../settings/inputs.js';
-import { INPUT_NAMES } from '../settings/schema.js';
-import { UserError } from '../support/errors.js';
-import { type Log, logLine } from '../support/log.js';
-import { Redactor } from '../support/redactor.js';
-import { SEVERITIES } from '../support/severity.js';
-import { count, shorten } from '../support/text.js';
+import type { ProgressListener } from '../review/coverage.js';
+import type { RunStatus } from '../review/file-statuses.js';
+import { UserError } from '../util/errors.js';
+import { type Log, logLine } from '../util/log.js';
+import { Redactor } from '../util/redactor.js';
+import { SEVERITIES } from '../util/severity.js';
+import { count, shorten } from '../util/text.js';
 
 const SUMMARY_BYTES = 1_000_000;
 const ANNOTATIONS_OF_A_LEVEL = 8;
@@ -32,7 +32,7 @@ const environment = z.object({
 
 export type Environment = z.output<typeof environment>;
 
-export class Runner implements Log {
+export class ActionsRunner implements Log {
   readonly redactor = new Redactor(core.setSecret);
 
   inputs(): RawInputs {
@@ -65,7 +65,7 @@ export class Runner implements Log {
   }
 
   /** Logs a line for each tenth of the diff. */
-  progress(): Progress {
+  progress(): ProgressListener {
     let logged = 0;
     return (share, files, totalFiles) => {
       const tenth = Math.floor(share * 10);
@@ -80,7 +80,7 @@ export class Runner implements Log {
     this.setOutputs('skipped');
   }
 
-  setOutputs(status: Status, counts?: Report['counts'], reportPath = ''): void {
+  setOutputs(status: RunStatus, counts?: Report['counts'], reportPath = ''): void {
     core.setOutput('status', status);
     for (const severity of SEVERITIES) core.setOutput(severity, counts?.[severity] ?? 0);
     core.setOutput('report-path', reportPath);

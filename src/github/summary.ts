@@ -1,24 +1,24 @@
 // The one summary comment, which also carries the state.
-import type { State } from '../history/state.js';
-import { type Detail, summaryComment } from '../report/comments.js';
+import type { StoredState } from '../history/stored-state.js';
+import { type SummaryLimits, summaryComment } from '../report/comments.js';
 import type { Report } from '../report/report.js';
-import { mostSevereFirst } from '../support/severity.js';
-import { shorten } from '../support/text.js';
+import { mostSevereFirst } from '../util/severity.js';
+import { shorten } from '../util/text.js';
 import { GitHubError } from './client.js';
-import { readConversation } from './conversation.js';
 import { summaryBody } from './markers.js';
-import type { Desk } from './threads.js';
+import { readPullRequestHistory } from './pull-request-history.js';
+import type { PostingTarget } from './threads.js';
 
 const BODY_LIMIT = 65_000;
-const DETAILS: Detail[] = [
+const DETAILS: SummaryLimits[] = [
   { bodyChars: 1500, findings: 500, files: 60 },
   { bodyChars: 300, findings: 500, files: 30 },
   { bodyChars: 0, findings: 500, files: 10 },
 ];
 
 /** Ever smaller ways to write the summary. Prose goes first, then file marks, and findings last of all. */
-function* candidates(state: State): Generator<[State, Detail]> {
-  let [smaller, detail] = [state, DETAILS[0] as Detail];
+function* candidates(state: StoredState): Generator<[StoredState, SummaryLimits]> {
+  let [smaller, detail] = [state, DETAILS[0] as SummaryLimits];
   for (detail of DETAILS) {
     // An inline finding's thread holds its body.
     const findings = state.findings.map((finding) => ({
@@ -40,7 +40,7 @@ function* candidates(state: State): Generator<[State, Detail]> {
     yield [smaller, detail];
   }
   // With no marks left, the next run reviews everything again and finds what is dropped here.
-  const rank = ({ state: standing, placement }: State['findings'][number]): number =>
+  const rank = ({ state: standing, placement }: StoredState['findings'][number]): number =>
     standing === 'fixed' ? 2 : Number(placement === 'inline');
   smaller = { ...smaller, findings: smaller.findings.toSorted((a, b) => rank(a) - rank(b) || mostSevereFirst(a, b)) };
   while (smaller.findings.length) {
@@ -49,7 +49,7 @@ function* candidates(state: State): Generator<[State, Detail]> {
   }
 }
 
-export function fitSummary(name: string, report: Report, state: State): string {
+export function fitSummary(name: string, report: Report, state: StoredState): string {
   let body = '';
   for (const [kept, detail] of candidates(state)) {
     body = summaryBody(name, kept, summaryComment(report, detail));
@@ -58,8 +58,8 @@ export function fitSummary(name: string, report: Report, state: State): string {
   return body;
 }
 
-export async function writeSummary(desk: Desk, body: string, existing: number | undefined): Promise<void> {
-  const { client, number } = desk;
+export async function writeSummary(target: PostingTarget, body: string, existing: number | undefined): Promise<void> {
+  const { client, number } = target;
   const { issues } = client.octokit.rest;
   try {
     if (existing !== undefined)
@@ -68,6 +68,6 @@ export async function writeSummary(desk: Desk, body: string, existing: number | 
     // Someone has just deleted it.
     if (!(error instanceof GitHubError) || error.status !== 404) throw error;
   }
-  const wasSaved = async (): Promise<boolean> => (await readConversation(desk)).summaryId !== undefined;
+  const wasSaved = async (): Promise<boolean> => (await readPullRequestHistory(target)).summaryId !== undefined;
   await client.write(() => issues.createComment({ ...client.repo, issue_number: number, body }), wasSaved);
 }

@@ -1,17 +1,17 @@
 // Posts findings as one review, and keeps their threads in step with them.
-import type { Entry } from '../history/ledger.js';
+import type { ReconciledFinding } from '../history/reconcile.js';
 import { inlineComment } from '../report/comments.js';
 import { fromEntry } from '../report/report.js';
-import { messageOf } from '../support/errors.js';
-import type { Log } from '../support/log.js';
-import type { Redactor } from '../support/redactor.js';
-import { mostSevereFirst } from '../support/severity.js';
-import { count, shorten } from '../support/text.js';
+import { messageOf } from '../util/errors.js';
+import type { Log } from '../util/log.js';
+import type { Redactor } from '../util/redactor.js';
+import { mostSevereFirst } from '../util/severity.js';
+import { count, shorten } from '../util/text.js';
 import { GitHubError } from './client.js';
-import { type OwnThread, type Reader, readConversation } from './conversation.js';
 import { findingBody, withFixedNote } from './markers.js';
+import { type OwnThread, type PullRequestRef, readPullRequestHistory } from './pull-request-history.js';
 
-export interface Desk extends Reader {
+export interface PostingTarget extends PullRequestRef {
   head: string;
   log: Log;
   redactor: Redactor;
@@ -23,7 +23,11 @@ const BODY_CHARS = 8000;
 const WHOLE_REVIEW_REFUSED = /commit|pending review|locked/i;
 
 /** Sets each entry's placement. Throws only when the token may not write. */
-export async function postFindings(desk: Desk, entries: readonly Entry[], most: number): Promise<void> {
+export async function postFindings(
+  target: PostingTarget,
+  entries: readonly ReconciledFinding[],
+  most: number,
+): Promise<void> {
   const waiting = entries.filter(
     ({ tracked, place }) => tracked.state === 'open' && tracked.placement === 'pending' && place?.intact,
   );
@@ -33,18 +37,18 @@ export async function postFindings(desk: Desk, entries: readonly Entry[], most: 
     .slice(0, most);
   for (const entry of waiting) if (!postable.includes(entry)) entry.tracked.placement = 'summary';
   try {
-    await postReview(desk, postable);
+    await postReview(target, postable);
   } catch (error) {
     if (!(error instanceof GitHubError) || error.forbidden) throw error;
-    desk.log.warn(
+    target.log.warn(
       `The review could not be posted (${error.message}), so its findings are in the summary. The next run posts them.`,
     );
   }
 }
 
 /** One bad comment fails a whole review, unnamed, so a refused review is halved until that comment stands alone. */
-async function postReview(desk: Desk, entries: readonly Entry[]): Promise<void> {
-  const { client, name, number, head } = desk;
+async function postReview(target: PostingTarget, entries: readonly ReconciledFinding[]): Promise<void> {
+  const { client, name, number, head } = target;
   const [first] = entries;
   if (!first) return;
   const review = {
@@ -53,10 +57,10 @@ async function postReview(desk: Desk, entries: readonly Entry[]): Promise<void> 
     commit_id: head,
     event: 'COMMENT' as const,
     body: `${name}: ${count(entries.length, 'new finding')}.`,
-    comments: entries.map((entry) => commentFor(desk, entry)),
+    comments: entries.map((entry) => commentFor(target, entry)),
   };
   const wasSaved = async (): Promise<boolean> =>
-    (await readConversation(desk)).threads.some(({ finding }) => finding.id === first.tracked.id);
+    (await readPullRequestHistory(target)).threads.some(({ finding }) => finding.id === first.tracked.id);
   try {
     await client.write(() => client.octokit.rest.pulls.createReview(review), wasSaved);
     for (const { tracked } of entries) tracked.placement = 'inline';
@@ -70,14 +74,14 @@ async function postReview(desk: Desk, entries: readonly Entry[]): Promise<void> 
       throw error;
     if (entries.length === 1) return void Object.assign(first.tracked, { placement: 'summary' });
     const byFile = entries.toSorted((a, b) => a.tracked.path.localeCompare(b.tracked.path));
-    await postReview(desk, byFile.slice(0, byFile.length / 2));
-    await postReview(desk, byFile.slice(Math.floor(byFile.length / 2)));
+    await postReview(target, byFile.slice(0, byFile.length / 2));
+    await postReview(target, byFile.slice(Math.floor(byFile.length / 2)));
   }
 }
 
 function commentFor(
-  { name, redactor }: Desk,
-  entry: Entry,
+  { name, redactor }: PostingTarget,
+  entry: ReconciledFinding,
 ): { path: string; body: string; line: number; side: string; start_line?: number; start_side?: string } {
   const finding = redactor.redactAll(fromEntry(entry, true));
   const body = findingBody(
@@ -97,11 +101,11 @@ function commentFor(
 
 /** Marks fixed findings' comments, reopens those that are back, and resolves threads where the token may. */
 export async function updateThreads(
-  desk: Desk,
-  entries: readonly Entry[],
+  target: PostingTarget,
+  entries: readonly ReconciledFinding[],
   threads: readonly OwnThread[],
 ): Promise<void> {
-  const { client, name, log, redactor } = desk;
+  const { client, name, log, redactor } = target;
   let mayResolve = true;
   const setResolved = async (thread: OwnThread, resolved: boolean): Promise<boolean> => {
     if (!mayResolve) return false;

@@ -1,7 +1,7 @@
 // What started this run, and which pull request it is about.
 import * as z from 'zod';
 import type { Dismissal } from '../history/history.js';
-import { UserError } from '../support/errors.js';
+import { UserError } from '../util/errors.js';
 
 const user = z.object({ login: z.string() }).nullish();
 const side = z.object({

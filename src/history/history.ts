@@ -1,9 +1,9 @@
-import type { State, Tracked } from './state.js';
+import type { StoredState, TrackedFinding } from './stored-state.js';
 
 /** One of our own review threads. */
 export interface Thread {
   /** The finding as it was posted. */
-  finding: Tracked;
+  finding: TrackedFinding;
   resolved: boolean;
   /** Who resolved it, if that was a person with write access. */
   resolvedByWriter?: string;
@@ -21,7 +21,7 @@ export interface Dismissal {
 /** What the pull request holds of earlier runs. */
 export interface History {
   /** Missing when there is none that can be trusted. */
-  state?: State;
+  state?: StoredState;
   threads: Thread[];
   dismissals: Dismissal[];
 }
@@ -29,10 +29,10 @@ export interface History {
 export const NO_HISTORY: History = { threads: [], dismissals: [] };
 
 /** The earlier findings, with what people have done to them since. A thread that the state lacks is taken in. */
-export function earlierFindings({ state, threads, dismissals }: History): Tracked[] {
+export function earlierFindings({ state, threads, dismissals }: History): TrackedFinding[] {
   const threadOf = new Map(threads.map((thread) => [thread.finding.id, thread]));
   const rebuilt = threads.map(
-    ({ finding, saysFixed }): Tracked => ({ ...finding, state: saysFixed ? 'fixed' : 'open' }),
+    ({ finding, saysFixed }): TrackedFinding => ({ ...finding, state: saysFixed ? 'fixed' : 'open' }),
   );
   const known = new Map([...rebuilt, ...(state?.findings ?? [])].map((finding) => [finding.id, finding]));
   return [...known.values()].map((finding) => {
@@ -49,7 +49,11 @@ export function earlierFindings({ state, threads, dismissals }: History): Tracke
   });
 }
 
-function decision(finding: Tracked, thread: Thread | undefined, command: Dismissal | undefined): Partial<Tracked> {
+function decision(
+  finding: TrackedFinding,
+  thread: Thread | undefined,
+  command: Dismissal | undefined,
+): Partial<TrackedFinding> {
   if (finding.state === 'fixed') return {};
   if (command) return { ...dismissedByCommand(command), threadClosed: thread?.resolved };
   if (finding.state === 'open') {
@@ -60,6 +64,6 @@ function decision(finding: Tracked, thread: Thread | undefined, command: Dismiss
   return thread && finding.threadClosed ? { state: 'open', dismissedBy: undefined, threadClosed: undefined } : {};
 }
 
-export function dismissedByCommand({ by, comment }: Dismissal): Partial<Tracked> {
+export function dismissedByCommand({ by, comment }: Dismissal): Partial<TrackedFinding> {
   return { state: 'dismissed', dismissedBy: by, command: comment };
 }

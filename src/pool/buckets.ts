@@ -1,9 +1,17 @@
 // Pacing by rate-limit headers, so that a request waits for its allowance instead of running into a 429.
-import { sum } from '../support/lists.js';
-import { type Bucket, type BucketName, type Grant, type Lane, laneOf, neighboursOf, type PoolState } from './state.js';
+import { sum } from '../util/collections.js';
+import {
+  type AccountLimits,
+  type Bucket,
+  type BucketName,
+  type Grant,
+  limitsOf,
+  neighboursOf,
+  type PoolState,
+} from './state.js';
 
 /** One allowance as a reply's headers state it. */
-export interface Allowance {
+export interface Quota {
   limit: number;
   remaining: number;
   /** Until it is full again. */
@@ -23,7 +31,7 @@ function levelAt(bucket: Bucket, now: number): number {
 }
 
 /** When every bucket of the lane holds enough for a request. Waiting cannot help one that is above a whole limit. */
-export function refilledAt(lane: Lane, tokens: number, now: number): number {
+export function refilledAt(lane: AccountLimits, tokens: number, now: number): number {
   const times = BUCKET_NAMES.map((name) => {
     const bucket = lane.buckets[name];
     if (!bucket) return 0;
@@ -33,7 +41,7 @@ export function refilledAt(lane: Lane, tokens: number, now: number): number {
   return Math.max(...times);
 }
 
-export function spend(lane: Lane, tokens: number, now: number): void {
+export function spend(lane: AccountLimits, tokens: number, now: number): void {
   for (const name of BUCKET_NAMES) {
     const bucket = lane.buckets[name];
     if (bucket) Object.assign(bucket, { level: levelAt(bucket, now) - costOf(name, tokens), at: now });
@@ -44,10 +52,10 @@ export function spend(lane: Lane, tokens: number, now: number): void {
 export function readAllowances(
   state: PoolState,
   grant: Grant,
-  allowances: Partial<Record<BucketName, Allowance>>,
+  allowances: Partial<Record<BucketName, Quota>>,
   now: number,
 ): void {
-  const lane = laneOf(state, grant.key, grant.model);
+  const lane = limitsOf(state, grant.key, grant.model);
   for (const name of BUCKET_NAMES) {
     const [allowance, known] = [allowances[name], lane.buckets[name]];
     if (!allowance || (known && grant.at < known.readAt - BURST_MS)) continue;

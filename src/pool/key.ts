@@ -1,5 +1,5 @@
-import { digest } from '../support/hash.js';
-import { sum } from '../support/lists.js';
+import { sum } from '../util/collections.js';
+import { digest } from '../util/hash.js';
 
 const STRIKES_TO_EVICT = 5;
 
@@ -13,7 +13,7 @@ export interface KeyReport {
 }
 
 /** A stretch of time on one key, in milliseconds from the start of the review. */
-export interface Span {
+export interface TimelineSpan {
   key: string;
   kind: 'answered' | 'failed' | 'rate-limited' | 'abandoned' | 'cooling';
   start: number;
@@ -27,8 +27,8 @@ export class Key {
   evictedFor?: string;
   /** Why the key cannot use a model, by the model's id. */
   readonly bars = new Map<string, string>();
-  readonly #spans: Span[] = [];
-  #cooldown?: Span;
+  readonly #spans: TimelineSpan[] = [];
+  #cooldown?: TimelineSpan;
   #strikes = 0;
 
   constructor(
@@ -44,7 +44,7 @@ export class Key {
     return ++this.#strikes >= STRIKES_TO_EVICT;
   }
 
-  noteRequest(kind: Span['kind'], start: number, end: number): void {
+  noteRequest(kind: TimelineSpan['kind'], start: number, end: number): void {
     if (kind === 'answered') this.#strikes = 0;
     this.#spans.push({ key: this.label, kind, start, end });
   }
@@ -57,7 +57,7 @@ export class Key {
     }
   }
 
-  timeline(now: number): Span[] {
+  timeline(now: number): TimelineSpan[] {
     return this.#spans.map((span) => ({
       ...span,
       start: Math.round(span.start),

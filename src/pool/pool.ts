@@ -1,21 +1,21 @@
-import type { Clock } from '../support/clock.js';
-import { digest } from '../support/hash.js';
-import { groupBy, sum } from '../support/lists.js';
-import type { Log } from '../support/log.js';
-import { type Allowance, readAllowances } from './buckets.js';
+import type { Clock } from '../util/clock.js';
+import { groupBy, sum } from '../util/collections.js';
+import { digest } from '../util/hash.js';
+import type { Log } from '../util/log.js';
+import { coolDown, joinAccount, noteRateLimit, readyAt } from './account-limits.js';
+import { type Quota, readAllowances } from './buckets.js';
 import type { Key } from './key.js';
-import { coolDown, joinAccount, noteRateLimit, readyAt } from './lanes.js';
-import { Session } from './session.js';
-import { type BucketName, type Grant, laneId, laneOf, type PoolState } from './state.js';
-import type { StateVisitor, Store } from './store.js';
+import { type BucketName, type Grant, limitsId, limitsOf, type PoolState } from './state.js';
+import type { PoolStore, StateVisitor } from './store.js';
+import { StoreSession } from './store-session.js';
 
 /** The keys that serve one model. `model` is an opaque id. */
-export interface Route {
+export interface ModelKeys {
   model: string;
   keys: Key[];
 }
 
-export interface Need {
+export interface AcquireOptions {
   tokens: number;
   /** Lower goes first. */
   priority: number;
@@ -28,30 +28,30 @@ export interface Need {
 }
 
 /** What a reply's headers say of the account. */
-export interface Reading {
+export interface RateLimitInfo {
   account?: string;
-  allowances: Partial<Record<BucketName, Allowance>>;
+  allowances: Partial<Record<BucketName, Quota>>;
 }
 
-export type Outcome =
+export type LeaseOutcome =
   | { kind: 'answered' | 'abandoned' }
   | { kind: 'rate-limited' | 'failed'; waitMs?: number }
   | { kind: 'evict' | 'strike' | 'bar'; reason: string };
 
 export interface Lease {
   key: Key;
-  observe(reading: Reading): void;
+  observe(reading: RateLimitInfo): void;
   /** Frees the slot. Later calls do nothing. */
-  release(outcome: Outcome): void;
+  release(outcome: LeaseOutcome): void;
 }
 
 /** `no-keys` is final. `cooling` means that no key is ready within the time budget, or within the caller's patience. */
-export type Refusal = { refused: 'no-keys' | 'cooling' | 'aborted' };
+export type AcquireFailure = { refused: 'no-keys' | 'cooling' | 'aborted' };
 
 export interface PoolOptions {
   keys: Key[];
   maxInFlight: number;
-  store: Store;
+  store: PoolStore;
   clock: Clock;
   log: Pick<Log, 'warn'>;
   /** By `clock`. */
@@ -63,14 +63,14 @@ const PATIENCE = { ms: 15_000, rounds: 3 };
 
 /** Lends the keys of one endpoint. */
 export class Pool {
-  readonly #session: Session;
+  readonly #session: StoreSession;
 
   constructor(private readonly options: PoolOptions) {
     const ids = options.keys.map((key) => key.id);
-    this.#session = new Session(options.store, options.clock, ids, options.maxInFlight);
+    this.#session = new StoreSession(options.store, options.clock, ids, options.maxInFlight);
   }
 
-  async acquire(route: Route, need: Need, signal: AbortSignal): Promise<Lease | Refusal> {
+  async acquire(route: ModelKeys, need: AcquireOptions, signal: AbortSignal): Promise<Lease | AcquireFailure> {
     while (!signal.aborted) {
       const result = await this.#wait(route, need, signal);
       if ('refused' in result) return result;
@@ -83,9 +83,9 @@ export class Pool {
   }
 
   /** How many requests this run can expect to have in flight on the route. */
-  slots(route: Route): number {
+  slots(route: ModelKeys): number {
     const { state, now } = this.#session.latest;
-    const accounts = groupBy(liveKeys(route), (key) => laneId(state, key.id, route.model));
+    const accounts = groupBy(liveKeys(route), (key) => limitsId(state, key.id, route.model));
     const slots = sum(accounts, ([id, keys]) => {
       const { cap = Number.POSITIVE_INFINITY, coolUntil = 0 } = state.lanes[id] ?? {};
       return coolUntil > now + PATIENCE.ms ? 0 : Math.min(cap, keys.length * this.options.maxInFlight);
@@ -97,11 +97,11 @@ export class Pool {
     return this.#session.close();
   }
 
-  #wait(route: Route, need: Need, signal: AbortSignal): Promise<Grant | Refusal> {
+  #wait(route: ModelKeys, need: AcquireOptions, signal: AbortSignal): Promise<Grant | AcquireFailure> {
     const avoid = need.avoid.map((key) => key.id);
     const eager = need.backlog >= 2 * this.slots(route);
     return new Promise((resolve) => {
-      const finish = (result: Grant | Refusal): void => {
+      const finish = (result: Grant | AcquireFailure): void => {
         withdraw();
         signal.removeEventListener('abort', abort);
         resolve(result);
@@ -124,12 +124,12 @@ export class Pool {
     });
   }
 
-  #refusal(route: Route, need: Need, state: PoolState, now: number): Refusal | undefined {
+  #refusal(route: ModelKeys, need: AcquireOptions, state: PoolState, now: number): AcquireFailure | undefined {
     const live = liveKeys(route);
     if (!live.length) return { refused: 'no-keys' };
     const leftMs = this.options.deadline - this.options.clock.now();
     const waits = live.map((key) => {
-      const lane = laneOf(state, key.id, route.model);
+      const lane = limitsOf(state, key.id, route.model);
       const waitMs = readyAt(lane, need.tokens, now) - now;
       const tiresome = lane.coolUntil > now && (lane.coolUntil - now > PATIENCE.ms || lane.rounds >= PATIENCE.rounds);
       return { key, waitMs, hopeless: waitMs > 0 && (waitMs >= leftMs || (!need.patient && tiresome)) };
@@ -172,15 +172,15 @@ export class Pool {
     }
   }
 
-  #lesson(grant: Grant, outcome: Outcome): StateVisitor {
+  #lesson(grant: Grant, outcome: LeaseOutcome): StateVisitor {
     const chance = this.options.clock.random();
     return (state, now) => {
-      const lane = laneOf(state, grant.key, grant.model);
+      const lane = limitsOf(state, grant.key, grant.model);
       if (outcome.kind === 'answered' && grant.at >= lane.limitedAt) lane.rounds = 0;
       if (outcome.kind === 'rate-limited') noteRateLimit(state, grant, outcome.waitMs, now, chance);
       if (outcome.kind === 'failed' && outcome.waitMs) coolDown(lane, now + outcome.waitMs);
       if (lane.coolUntil <= now) return;
-      const account = this.options.keys.filter((key) => laneOf(state, key.id, grant.model) === lane);
+      const account = this.options.keys.filter((key) => limitsOf(state, key.id, grant.model) === lane);
       for (const key of account) key.noteCooling(this.elapsed(), this.elapsed() + lane.coolUntil - now);
     };
   }
@@ -191,6 +191,6 @@ export class Pool {
   }
 }
 
-export function liveKeys({ keys, model }: Route): Key[] {
+export function liveKeys({ keys, model }: ModelKeys): Key[] {
   return keys.filter((key) => !key.evictedFor && !key.bars.has(model));
 }

@@ -1,10 +1,10 @@
 import type { Redis } from 'ioredis';
-import type { Clock } from '../support/clock.js';
-import { messageOf } from '../support/errors.js';
-import { parseJson } from '../support/json.js';
-import type { Log } from '../support/log.js';
+import type { Clock } from '../util/clock.js';
+import { messageOf } from '../util/errors.js';
+import { parseJson } from '../util/json.js';
+import type { Log } from '../util/log.js';
 import { emptyState, type PoolState } from './state.js';
-import { MemoryStore, type StateVisitor, type Store } from './store.js';
+import { MemoryStore, type PoolStore, type StateVisitor } from './store.js';
 
 const LEASE_MS = 10_000;
 const RECORD_MS = 10 * 60_000;
@@ -22,7 +22,7 @@ redis.call('PUBLISH', KEYS[1], ARGV[2] .. ' ' .. ARGV[3])
 return false`;
 
 /** Keeps one endpoint's state in a Redis or Valkey record, and carries on in this process if the server is lost. */
-export class RedisStore implements Store {
+export class RedisStore implements PoolStore {
   readonly #name: string;
   readonly #clients: Redis[] = [];
   readonly #connection: Promise<Redis>;

@@ -2,7 +2,7 @@
 // names keys, accounts and models only by hashes.
 
 /** A request that waits for a key. */
-export interface Want {
+export interface PendingRequest {
   id: number;
   model: string;
   tokens: number;
@@ -26,13 +26,13 @@ export interface Grant {
   serial: number;
 }
 
-export interface Run {
+export interface RunRecord {
   keys: string[];
   /** A hash of `keys` and `maxInFlight`: runs that share it are blocked by the same things. */
   kind: string;
   maxInFlight: number;
   /** Most urgent first. */
-  wants: Want[];
+  wants: PendingRequest[];
   grants: Grant[];
   expiresAt?: number;
   /** When time alone could unblock one of its wants. */
@@ -52,7 +52,7 @@ export interface Bucket {
 export type BucketName = 'requests' | 'tokens';
 
 /** What is known of one account's limits for one model. A key is its own account until a reply says otherwise. */
-export interface Lane {
+export interface AccountLimits {
   /** The learned concurrency. Missing until a 429 shows one. */
   cap?: number;
   coolUntil: number;
@@ -70,22 +70,22 @@ export interface Lane {
 
 export interface PoolState {
   serial: number;
-  runs: Record<string, Run>;
+  runs: Record<string, RunRecord>;
   /** The account of each key whose provider has named one. */
   accounts: Record<string, string>;
-  lanes: Record<string, Lane>;
+  lanes: Record<string, AccountLimits>;
 }
 
 export function emptyState(): PoolState {
   return { serial: 0, runs: {}, accounts: {}, lanes: {} };
 }
 
-export function laneId(state: PoolState, key: string, model: string): string {
+export function limitsId(state: PoolState, key: string, model: string): string {
   return `${state.accounts[key] ?? key}/${model}`;
 }
 
-export function laneOf(state: PoolState, key: string, model: string): Lane {
-  const id = laneId(state, key, model);
+export function limitsOf(state: PoolState, key: string, model: string): AccountLimits {
+  const id = limitsId(state, key, model);
   state.lanes[id] ??= {
     coolUntil: 0,
     limitedAt: 0,
@@ -101,8 +101,8 @@ export function laneOf(state: PoolState, key: string, model: string): Lane {
 
 /** The other requests in flight, from any run, on the lane of `grant`. */
 export function neighboursOf(state: PoolState, grant: Grant): Grant[] {
-  const lane = laneId(state, grant.key, grant.model);
+  const lane = limitsId(state, grant.key, grant.model);
   return Object.values(state.runs)
     .flatMap((run) => run.grants)
-    .filter((other) => other.serial !== grant.serial && laneId(state, other.key, other.model) === lane);
+    .filter((other) => other.serial !== grant.serial && limitsId(state, other.key, other.model) === lane);
 }

@@ -1,10 +1,10 @@
-import type { Clock } from '../support/clock.js';
+import type { Clock } from '../util/clock.js';
 import { emptyState, type PoolState } from './state.js';
 
 export type StateVisitor = (state: PoolState, now: number) => void;
 
 /** Where a pool's state lives. The rules are the same wherever that is. */
-export interface Store {
+export interface PoolStore {
   /** How long a run's record outlives its last update. Missing when no other process could be left waiting. */
   readonly leaseMs?: number;
   /** Applies `change` atomically, then tells every listener. `change` may be run more than once. It never rejects. */
@@ -13,7 +13,7 @@ export interface Store {
   close(listener: StateVisitor): void;
 }
 
-export class MemoryStore implements Store {
+export class MemoryStore implements PoolStore {
   readonly #listeners = new Set<StateVisitor>();
 
   constructor(

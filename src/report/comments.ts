@@ -1,13 +1,14 @@
 // The Markdown that people see on the pull request.
-import { groupBy } from '../support/lists.js';
-import { count, displayPath, shorten } from '../support/text.js';
-import type { FileReport } from './accounts.js';
+
+import type { FileReport } from '../review/file-statuses.js';
+import { groupBy } from '../util/collections.js';
+import { count, displayPath, shorten } from '../util/text.js';
 import { codeBlock, codeSpan, inline, prose } from './escape.js';
 import type { Report, ReportedFinding } from './report.js';
-import { cautions, filesWith, headline, placeOf, qualifiers, shortId, tally } from './wording.js';
+import { filesWith, formatLocation, headline, qualifiers, shortId, tally, warnings } from './wording.js';
 
 /** How much a summary may say. */
-export interface Detail {
+export interface SummaryLimits {
   bodyChars: number;
   findings: number;
   files: number;
@@ -54,7 +55,7 @@ function findingRow(finding: ReportedFinding, bodyChars: number): string {
   const tags = [finding.id && codeSpan(finding.id), finding.check?.result === 'unverified' && 'unverified']
     .filter(Boolean)
     .join(', ');
-  const row = `- ${severityLabel(finding)} ${codeSpan(shorten(placeOf(finding), 200))} ${inline(finding.title)} (${tags})`;
+  const row = `- ${severityLabel(finding)} ${codeSpan(shorten(formatLocation(finding), 200))} ${inline(finding.title)} (${tags})`;
   return finding.placement === 'summary' && bodyChars && finding.body
     ? `${row}\\\n  ${inline(shorten(finding.body, bodyChars))}`
     : row;
@@ -73,12 +74,12 @@ export function dismissedList({ closed }: Report, most: number): string {
   return dismissed
     .map(
       (finding) =>
-        `- ${codeSpan(finding.dismissedBy ?? '')} dismissed ${codeSpan(shorten(placeOf(finding), 200))} ${inline(finding.title)}`,
+        `- ${codeSpan(finding.dismissedBy ?? '')} dismissed ${codeSpan(shorten(formatLocation(finding), 200))} ${inline(finding.title)}`,
     )
     .join('\n');
 }
 
-export function summaryComment(report: Report, detail: Detail): string {
+export function summaryComment(report: Report, detail: SummaryLimits): string {
   const posted = report.findings.filter(({ placement }) => placement === 'inline' || placement === 'summary');
   // Those without a thread come first, since this is the only place that shows them.
   const listed = [
@@ -103,7 +104,7 @@ export function summaryComment(report: Report, detail: Detail): string {
     listed.some(({ placement }) => placement === 'summary') &&
       'To dismiss a finding, comment `/diffpool dismiss` and its id.',
     failed.length > 0 && `**Not reviewed**\n\n${fileList(failed, detail.files)}`,
-    ...cautions(report).map((caution) => `> ${inline(shorten(caution, 1000))}`),
+    ...warnings(report).map((caution) => `> ${inline(shorten(caution, 1000))}`),
     dismissedList(report, detail.findings),
     skipped.length > 0 && details(`${count(skipped.length, 'file')} skipped`, fileList(skipped, detail.files)),
     earlierRunsNote(report),

@@ -1,5 +1,5 @@
 // Text from a pull request or a model stays text: it cannot mention, link, load, hide or break out of anything.
-import { oneLine, visible } from '../support/text.js';
+import { oneLine, visible } from '../util/text.js';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 const ZERO_WIDTH = '\u200b';

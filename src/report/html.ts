@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { SEVERITIES } from '../support/severity.js';
-import { displayPath } from '../support/text.js';
+import { SEVERITIES } from '../util/severity.js';
+import { displayPath } from '../util/text.js';
 import { html } from './escape.js';
 import { SCRIPT, STYLE } from './page-assets.js';
 import type { Report, ReportedFinding } from './report.js';
 import { timelineHtml } from './timeline.js';
-import { cautions, headline, placeOf, qualifiers, shortId, tally } from './wording.js';
+import { formatLocation, headline, qualifiers, shortId, tally, warnings } from './wording.js';
 
 const FILE_ORDER = ['failed', 'reviewed', 'unchanged', 'skipped'];
 const OPEN_UP_TO_FILES = 20;
@@ -19,7 +19,7 @@ function article(finding: ReportedFinding, paths: readonly string[]): string {
   );
   const note = qualifiers(finding);
   const where = [
-    placeOf(finding),
+    formatLocation(finding),
     { inline: 'commented inline', summary: 'in the summary', artifact: 'not posted', discarded: 'not posted' }[
       finding.placement
     ],
@@ -71,7 +71,7 @@ export function htmlReport(report: Report): string {
 <style>${STYLE}</style>
 <h1 class="tag ${report.status === 'complete' && report.findings.some(({ id }) => id) ? '' : report.status}">${html(headline(report))}</h1>
 <p class="muted">${html(`${subject} · ${shortId(report.base)}…${shortId(report.head)} · ${tally(report)}`)}</p>
-${cautions(report)
+${warnings(report)
   .map((caution) => `<p class="caution">${html(caution)}</p>`)
   .join('')}
 ${earlier && `<p>Unposted findings in files that were reviewed earlier are in the artifacts of these runs: ${earlier}.</p>`}

@@ -1,8 +1,8 @@
-import { count } from '../support/text.js';
+import { count } from '../util/text.js';
 import { blocks, details, dismissedList, earlierRunsNote, fileList, severityLabel } from './comments.js';
 import { codeBlock, codeSpan, inline, prose, tableCell } from './escape.js';
 import type { Report, ReportedFinding } from './report.js';
-import { cautions, filesWith, headline, placeOf, qualifiers, shortId, tally } from './wording.js';
+import { filesWith, formatLocation, headline, qualifiers, shortId, tally, warnings } from './wording.js';
 
 function table(header: string[], rows: (string | number)[][]): string | false {
   const line = (cells: (string | number)[]): string =>
@@ -14,7 +14,7 @@ function section(finding: ReportedFinding): string {
   const note = qualifiers(finding);
   return blocks(
     `#### ${severityLabel(finding)}: ${inline(finding.title)}`,
-    codeSpan(placeOf(finding)),
+    codeSpan(formatLocation(finding)),
     finding.code.length > 0 && codeBlock(finding.code.join('\n')),
     prose(finding.body),
     finding.suggestion && `Suggested:\n\n${codeBlock(finding.suggestion.code)}`,
@@ -45,7 +45,7 @@ export function markdownReport(report: Report, most = Number.POSITIVE_INFINITY):
   return `${blocks(
     `## ${inline(report.name)}: ${headline(report)}`,
     `Commit ${shortId(report.head)}, from merge base ${shortId(report.base)} · ${tally(report)}`,
-    ...cautions(report).map((caution) => `> ${inline(caution)}`),
+    ...warnings(report).map((caution) => `> ${inline(caution)}`),
     failed.length > 0 && `### Not reviewed\n\n${fileList(failed, files)}`,
     ...shown.filter(({ placement }) => placement !== 'discarded').map(section),
     report.findings.length > shown.length && `report.json has ${report.findings.length - shown.length} more.`,

@@ -1,23 +1,23 @@
-import type { Entry, Ledger } from '../history/ledger.js';
-import type { State } from '../history/state.js';
-import type { Spending } from '../models/chain.js';
-import type { Check, Finding } from '../review/finding.js';
-import type { Rules } from '../settings/rules.js';
-import { atLeast, mostSevereFirst, SEVERITIES, type Severity } from '../support/severity.js';
-import { count, shorten } from '../support/text.js';
-import { VERSION } from '../support/version.js';
-import type { FileReport, Status } from './accounts.js';
+import type { Rules } from '../config/rules.js';
+import type { Check, Finding } from '../findings/finding.js';
+import type { ReconciledFinding, Reconciliation } from '../history/reconcile.js';
+import type { StoredState } from '../history/stored-state.js';
+import type { RunUsage } from '../llm/client.js';
+import type { FileReport, RunStatus } from '../review/file-statuses.js';
+import { atLeast, mostSevereFirst, SEVERITIES, type Severity } from '../util/severity.js';
+import { count, shorten } from '../util/text.js';
+import { VERSION } from '../util/version.js';
 
 /** What the pipeline comes to, before any of it is published. */
-export interface Outcome {
-  status: Status;
+export interface RunResult {
+  status: RunStatus;
   base: string;
   head: string;
   files: FileReport[];
-  ledger: Ledger;
+  reconciliation: Reconciliation;
   rules: Rules;
-  spending: Spending;
-  progress: Pick<State, 'reviewed' | 'checked'>;
+  spending: RunUsage;
+  progress: Pick<StoredState, 'reviewed' | 'checked'>;
 }
 
 export interface ReportedFinding {
@@ -49,7 +49,7 @@ export interface ClosedFinding extends Pick<ReportedFinding, 'path' | 'line' | '
   dismissedBy?: string;
 }
 
-export interface Origin {
+export interface RunInfo {
   name: string;
   repository?: string;
   pullRequest?: number;
@@ -59,10 +59,10 @@ export interface Origin {
 }
 
 /** The format of report.json. Fields may be added; none may change its meaning. */
-export interface Report extends Spending, Origin {
+export interface Report extends RunUsage, RunInfo {
   version: 1;
   diffpool: string;
-  status: Status;
+  status: RunStatus;
   base: string;
   head: string;
   counts: Record<Severity, number>;
@@ -75,19 +75,19 @@ const LONGEST_CODE_LINE = 500;
 
 /** `posted` is false when nothing was written to a pull request. */
 export function buildReport(
-  { status, base, head, files, ledger, spending }: Outcome,
-  origin: Origin,
+  { status, base, head, files, reconciliation, spending }: RunResult,
+  origin: RunInfo,
   posted: boolean,
 ): Report {
-  const open = ledger.entries
+  const open = reconciliation.entries
     .filter(({ tracked }) => tracked.state === 'open')
     .map((entry) => fromEntry(entry, posted));
-  const findings = [...open, ...ledger.unposted.map(fromUnposted)].sort(
+  const findings = [...open, ...reconciliation.unposted.map(fromUnposted)].sort(
     (a, b) => Number(b.open) - Number(a.open) || mostSevereFirst(a, b),
   );
   const counted = (severity: Severity): number =>
     findings.filter((finding) => finding.open && finding.severity === severity).length;
-  const closed = ledger.entries.flatMap(
+  const closed = reconciliation.entries.flatMap(
     ({ tracked: { id, path, line, severity, title, state, fixedIn, dismissedBy } }) =>
       state === 'open' ? [] : { id, path, line, severity, title, state, fixedIn, dismissedBy },
   );
@@ -95,7 +95,7 @@ export function buildReport(
   return { version: 1, diffpool: VERSION, ...origin, status, base, head, counts, files, findings, closed, ...spending };
 }
 
-export function fromEntry({ tracked, place, finding, isNew }: Entry, posted: boolean): ReportedFinding {
+export function fromEntry({ tracked, place, finding, isNew }: ReconciledFinding, posted: boolean): ReportedFinding {
   const { id, path, line, side, severity, title, body } = tracked;
   const earlierCheck: Check | undefined = tracked.unverified
     ? { result: 'unverified', reason: 'its check could not run' }

@@ -1,4 +1,4 @@
-import type { Severity } from '../support/severity.js';
+import type { Severity } from '../util/severity.js';
 import type { Report } from './report.js';
 import { filesWith } from './wording.js';
 

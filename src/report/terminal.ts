@@ -1,9 +1,9 @@
 import { styleText } from 'node:util';
-import { groupBy } from '../support/lists.js';
-import { displayPath, oneLine, visible } from '../support/text.js';
-import type { FileReport } from './accounts.js';
+import type { FileReport } from '../review/file-statuses.js';
+import { groupBy } from '../util/collections.js';
+import { displayPath, oneLine, visible } from '../util/text.js';
 import type { Report, ReportedFinding } from './report.js';
-import { cautions, filesWith, headline, placeOf, qualifiers, tally } from './wording.js';
+import { filesWith, formatLocation, headline, qualifiers, tally, warnings } from './wording.js';
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -18,7 +18,7 @@ export function terminalReport(report: Report, colour: boolean): string {
       .map((line) => `${paint('dim', `${margin.padStart(6)} │`)} ${line}`.trimEnd());
   const finding = (found: ReportedFinding): string[] => [
     `${paint(COLOURS[found.severity], found.severity.toUpperCase().padEnd(6))} ${paint('bold', oneLine(found.title))}`,
-    ...barred(placeOf(found), 'at'),
+    ...barred(formatLocation(found), 'at'),
     ...found.code.flatMap((line, index) => barred(line, String(found.startLine + index))),
     ...barred(`\n${wrap([found.body, qualifiers(found) ?? []].flat().join('\n'))}`),
     ...(found.suggestion ? [...barred(''), ...barred(found.suggestion.code, 'fix')] : []),
@@ -35,7 +35,7 @@ export function terminalReport(report: Report, colour: boolean): string {
     ...report.findings.filter(({ placement }) => placement !== 'discarded').flatMap(finding),
     ...files('Skipped', filesWith(report, 'skipped')),
     ...files(paint('red', 'Not reviewed'), filesWith(report, 'failed')),
-    ...cautions(report).map((caution) => paint('yellow', oneLine(caution))),
+    ...warnings(report).map((caution) => paint('yellow', oneLine(caution))),
     paint('bold', headline(report)),
     paint('dim', `${tally(report)}${discarded ? ` · ${discarded} discarded (see --format json)` : ''}`),
   ];

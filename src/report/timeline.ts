@@ -1,12 +1,12 @@
-import type { Span } from '../pool/key.js';
+import type { TimelineSpan } from '../pool/key.js';
 import { html } from './escape.js';
 import type { Report } from './report.js';
 
 const ROW = { height: 7, gap: 2 };
-const KINDS: Span['kind'][] = ['answered', 'rate-limited', 'failed', 'abandoned', 'cooling'];
+const KINDS: TimelineSpan['kind'][] = ['answered', 'rate-limited', 'failed', 'abandoned', 'cooling'];
 
 /** One chart a key: a row for each request that was in flight at once, over bands for its cooldowns. */
-function chart(spans: readonly Span[], totalMs: number): string {
+function chart(spans: readonly TimelineSpan[], totalMs: number): string {
   const rowEnds: number[] = [];
   const bars = spans
     .toSorted((a, b) => Number(b.kind === 'cooling') - Number(a.kind === 'cooling') || a.start - b.start)

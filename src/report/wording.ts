@@ -1,7 +1,8 @@
 // Phrases that every rendering of a report shares.
-import { SEVERITIES } from '../support/severity.js';
-import { count, displayPath } from '../support/text.js';
-import type { FileReport } from './accounts.js';
+
+import type { FileReport } from '../review/file-statuses.js';
+import { SEVERITIES } from '../util/severity.js';
+import { count, displayPath } from '../util/text.js';
 import type { Report, ReportedFinding } from './report.js';
 
 export function filesWith(report: Report, ...statuses: FileReport['status'][]): FileReport[] {
@@ -12,7 +13,11 @@ export function shortId(commit: string): string {
   return commit.slice(0, 7);
 }
 
-export function placeOf({ path, line, side }: Pick<ReportedFinding, 'path' | 'line'> & { side?: string }): string {
+export function formatLocation({
+  path,
+  line,
+  side,
+}: Pick<ReportedFinding, 'path' | 'line'> & { side?: string }): string {
   return `${displayPath(path)}:${line}${side === 'LEFT' ? ' (removed)' : ''}`;
 }
 
@@ -46,7 +51,7 @@ export function tally(report: Report): string {
 }
 
 /** What went less well than it should have. */
-export function cautions(report: Report): string[] {
+export function warnings(report: Report): string[] {
   const unverified = report.findings.filter(({ check }) => check?.result === 'unverified');
   const invented = report.findings.filter(({ placement, code }) => placement === 'discarded' && !code.length);
   const onlyInvented = invented.length > 0 && invented.length === report.findings.length;

@@ -1,19 +1,19 @@
 import type { Codebase } from '../context/codebase.js';
 import { type Context, chooseContext } from '../context/context.js';
-import { innerChanges } from '../context/leads.js';
+import { innerChanges } from '../context/symbol-queries.js';
 import type { ChangedFile } from '../diff/changes.js';
+import { lineSize } from '../diff/file-slice.js';
 import type { DiffLine, Hunk } from '../diff/hunks.js';
-import type { Chain } from '../models/chain.js';
-import { lineSize } from '../plan/parts.js';
-import { digest } from '../support/hash.js';
-import { sum } from '../support/lists.js';
-import { squeeze } from '../support/text.js';
-import { causesOf, hunksAround, withAnchor } from './exhibits.js';
-import type { Anchor, Check, Finding } from './finding.js';
-import type { Prompts } from './prompts.js';
-import { readCheck } from './replies.js';
+import type { Anchor, Check, Finding } from '../findings/finding.js';
+import type { LlmClient } from '../llm/client.js';
+import type { PromptBuilder } from '../prompts/prompt-builder.js';
+import { parseCheck } from '../prompts/replies.js';
+import { sum } from '../util/collections.js';
+import { digest } from '../util/hash.js';
+import { squeeze } from '../util/text.js';
+import { causesOf, hunksAround, withAnchor } from './check-evidence.js';
 
-export type Suspect = Anchor & Pick<Finding, 'title' | 'body'>;
+export type CheckTarget = Anchor & Pick<Finding, 'title' | 'body'>;
 
 const CONTEXT_CHARS = 12_000;
 // Ahead of reviews, so that no check is left for the end.
@@ -23,9 +23,9 @@ const SMALLER_TRIES = 3;
 /** Gives a finding a second look, with the code around it. */
 export class Checker {
   constructor(
-    private readonly chain: Chain,
+    private readonly llm: LlmClient,
     private readonly codebase: Codebase,
-    private readonly prompts: Prompts,
+    private readonly prompts: PromptBuilder,
     private readonly files: readonly ChangedFile[],
     private readonly maxChunkChars: number,
   ) {}
@@ -38,24 +38,24 @@ export class Checker {
   }
 
   /** `needs` names what the review had asked to see. */
-  async check(suspect: Suspect, needs: readonly string[] = []): Promise<Check> {
+  async check(target: CheckTarget, needs: readonly string[] = []): Promise<Check> {
     let room = this.maxChunkChars;
     for (let tries = 1; ; tries++) {
-      const file = this.files.find(({ path }) => path === suspect.path);
-      const hunks = file ? hunksAround(file, suspect, room / 2) : [];
-      const parts = file && hunks.length ? [{ file, hunks }] : causesOf(suspect, this.files, room / 2);
-      const usual = Math.min(CONTEXT_CHARS, room - sum(parts, (part) => sum(part.hunks.flat(), lineSize)));
-      const context = await this.#context(suspect, hunks, needs, { usual });
-      const own = hunks.length ? context : withAnchor(context, suspect);
-      const prompt = this.prompts.check(suspect, parts, own);
+      const file = this.files.find(({ path }) => path === target.path);
+      const hunks = file ? hunksAround(file, target, room / 2) : [];
+      const slices = file && hunks.length ? [{ file, hunks }] : causesOf(target, this.files, room / 2);
+      const usual = Math.min(CONTEXT_CHARS, room - sum(slices, (slice) => sum(slice.hunks.flat(), lineSize)));
+      const context = await this.#context(target, hunks, needs, { usual });
+      const own = hunks.length ? context : withAnchor(context, target);
+      const prompt = this.prompts.check(target, slices, own);
       const handles = { tooLarge: tries < SMALLER_TRIES };
-      const answer = await this.chain.ask({ prompt, read: readCheck, priority: PRIORITY, handles });
+      const answer = await this.llm.ask({ prompt, read: parseCheck, priority: PRIORITY, handles });
       if (answer.kind === 'answered') return answer.value;
       if (answer.kind !== 'too-large')
         return { result: 'unverified', reason: answer.kind === 'failed' ? answer.reason : answer.kind };
       room = Math.max(
         500,
-        Math.min(prompt.user.length / 2, answer.maxChars - prompt.system.length - suspect.body.length - 500),
+        Math.min(prompt.user.length / 2, answer.maxChars - prompt.system.length - target.body.length - 500),
       );
     }
   }

@@ -1,24 +1,24 @@
 import type { ChangedFile } from '../diff/changes.js';
-import type { Part } from '../plan/parts.js';
-import { sum } from '../support/lists.js';
+import type { FileSlice } from '../diff/file-slice.js';
+import { sum } from '../util/collections.js';
 
-export interface Failure {
+export interface FileFailure {
   reason: string;
   /** It would have met any file, as an outage does. */
   general: boolean;
 }
 
 /** `share` is of the whole diff, from 0 to 1. */
-export type Progress = (share: number, files: number, totalFiles: number) => void;
+export type ProgressListener = (share: number, files: number, totalFiles: number) => void;
 
 /** Counts characters, since a long line may be reviewed in pieces; a blank line or a file without hunks counts as one. */
-function weight(hunks: Part['hunks']): number {
+function weight(hunks: FileSlice['hunks']): number {
   return hunks.length ? sum(hunks, (hunk) => sum(hunk, ({ text }) => text.length || 1)) : 1;
 }
 
 /** Which files have had every line answered for. A file is reviewed only by count, never for want of a failure. */
 export class Coverage {
-  readonly failures = new Map<ChangedFile, Failure>();
+  readonly failures = new Map<ChangedFile, FileFailure>();
   /** Review requests that were answered. */
   answers = 0;
   readonly #left: Map<ChangedFile, number>;
@@ -27,14 +27,14 @@ export class Coverage {
 
   constructor(
     files: readonly ChangedFile[],
-    private readonly onProgress: Progress = () => {},
+    private readonly onProgress: ProgressListener = () => {},
   ) {
     this.#left = new Map(files.map((file) => [file, weight(file.hunks)]));
     this.#total = sum(this.#left.values(), (left) => left);
   }
 
-  cover(parts: readonly Part[]): void {
-    for (const { file, hunks } of parts) {
+  cover(slices: readonly FileSlice[]): void {
+    for (const { file, hunks } of slices) {
       const covered = weight(hunks);
       this.#left.set(file, (this.#left.get(file) ?? 0) - covered);
       this.#done.weight += covered;
@@ -43,8 +43,8 @@ export class Coverage {
     this.onProgress(this.#done.weight / this.#total, this.#done.files, this.#left.size);
   }
 
-  fail(parts: readonly Part[], { reason, general }: Failure): void {
-    for (const { file } of parts) if (!this.failures.has(file)) this.failures.set(file, { reason, general });
+  fail(slices: readonly FileSlice[], { reason, general }: FileFailure): void {
+    for (const { file } of slices) if (!this.failures.has(file)) this.failures.set(file, { reason, general });
   }
 
   isReviewed(file: ChangedFile): boolean {

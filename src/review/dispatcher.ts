@@ -1,22 +1,22 @@
 import { setImmediate } from 'node:timers/promises';
+import { type InFlightRequest, InFlightRequests } from '../chunking/in-flight-requests.js';
+import { type Chunk, ChunkQueue } from '../chunking/queue.js';
+import { mostDiffChars, SMALLEST_CHUNK, targetSize } from '../chunking/sizing.js';
 import type { ChangedFile } from '../diff/changes.js';
-import { promptChars } from '../models/attempt.js';
-import type { Chain } from '../models/chain.js';
-import type { Answer } from '../models/question.js';
-import { type Part, sizeOf } from '../plan/parts.js';
-import { type Chunk, ChunkQueue } from '../plan/queue.js';
-import { mostDiffChars, SMALLEST_CHUNK, targetSize } from '../plan/sizing.js';
-import type { Runtime } from '../support/runtime.js';
-import type { Composer, FollowUp, Request } from './composer.js';
-import type { Coverage, Failure } from './coverage.js';
-import { Flight, type Trip } from './flight.js';
-import type { Intake } from './intake.js';
-import { type ReviewReply, readReview } from './replies.js';
+import { type FileSlice, sizeOf } from '../diff/file-slice.js';
+import { promptChars } from '../llm/attempt.js';
+import type { LlmClient } from '../llm/client.js';
+import type { LlmResult } from '../llm/retry-loop.js';
+import { parseReview, type ReviewReply } from '../prompts/replies.js';
+import type { Runtime } from '../util/runtime.js';
+import type { Coverage, FileFailure } from './coverage.js';
+import type { FindingCollector } from './finding-collector.js';
+import type { FollowUp, RequestBuilder, ReviewRequest } from './request-builder.js';
 
-export interface DispatchTools extends Runtime {
-  chain: Chain;
-  composer: Composer;
-  intake: Intake;
+export interface DispatcherDeps extends Runtime {
+  llm: LlmClient;
+  requestBuilder: RequestBuilder;
+  collector: FindingCollector;
   coverage: Coverage;
   maxChunkChars: number;
   onIdle?(on: 'model'): void;
@@ -30,7 +30,7 @@ const SMALLEST_REQUEST = { tooLarge: 1000, cutOff: 3000 };
 /** Keeps every slot busy: one chunk always waits for a key, and the next is cut when that one leaves. */
 export class Dispatcher {
   readonly #queue: ChunkQueue;
-  readonly #flight: Flight;
+  readonly #flight: InFlightRequests;
   readonly #tasks = new Set<Promise<void>>();
   #maxChars: number;
   /** What a request holds beside diff and context. */
@@ -40,11 +40,11 @@ export class Dispatcher {
 
   constructor(
     files: readonly ChangedFile[],
-    private readonly tools: DispatchTools,
+    private readonly tools: DispatcherDeps,
   ) {
     this.#maxChars = tools.maxChunkChars;
     this.#queue = new ChunkQueue(files, mostDiffChars(this.#maxChars));
-    this.#flight = new Flight(tools.clock);
+    this.#flight = new InFlightRequests(tools.clock);
   }
 
   async run(): Promise<void> {
@@ -74,21 +74,21 @@ export class Dispatcher {
   }
 
   async #dispatch(): Promise<void> {
-    const { chain, composer, coverage, clock, deadline, signal } = this.tools;
-    const hopeless = signal.aborted ? String(signal.reason) : chain.hopeless();
+    const { llm, requestBuilder, coverage, clock, deadline, signal } = this.tools;
+    const hopeless = signal.aborted ? String(signal.reason) : llm.unavailableReason();
     if (hopeless) return coverage.fail(this.#queue.drain(), { reason: hopeless, general: true });
     const limit = this.#limit();
     const most = mostDiffChars(limit);
-    const even = targetSize(this.#queue.size, chain.capacity().slots, this.#flight.workLeft(), most);
+    const even = targetSize(this.#queue.size, llm.capacity().slots, this.#flight.workLeft(), most);
     // Near the end of a budget, a smaller chunk that finishes beats a larger one that does not.
-    const affordable = mostDiffChars(chain.affordableChars() - this.#framingChars);
+    const affordable = mostDiffChars(llm.affordableChars() - this.#framingChars);
     const wanted = Math.min(
       even,
       Math.max(SMALLEST_CHUNK, Math.min(affordable, this.#flight.reach(deadline - clock.now()) / 2)),
     );
     const taken = this.#queue.take(wanted, most);
     if (!taken) return;
-    const request = await composer.compose(taken.chunk, limit);
+    const request = await requestBuilder.build(taken.chunk, limit);
     this.#framingChars = promptChars(request.prompt) - request.size;
     await new Promise<void>((sent) => this.track(this.#review(taken.chunk, taken.pieces, request, sent).finally(sent)));
     // Lets the request reach its socket before the next is composed.
@@ -97,51 +97,51 @@ export class Dispatcher {
 
   /** The most diff and context that a request may hold now. */
   #limit(): number {
-    const windowChars = this.tools.chain.capacity().maxPromptChars - this.#framingChars - 300;
+    const windowChars = this.tools.llm.capacity().maxPromptChars - this.#framingChars - 300;
     return Math.max(SMALLEST_REQUEST.tooLarge, Math.min(this.#maxChars, windowChars));
   }
 
-  async #review(chunk: Chunk, pieces: Chunk[], request: Request, onSent: () => void): Promise<void> {
-    const diffChars = sizeOf(chunk.parts);
+  async #review(chunk: Chunk, pieces: Chunk[], request: ReviewRequest, onSent: () => void): Promise<void> {
+    const diffChars = sizeOf(chunk.slices);
     const divisible = (smallest: number): boolean =>
       request.size > smallest && (chunk.ceiling ?? Number.POSITIVE_INFINITY) > smallest;
-    let trip: Trip | undefined;
-    const answer = await this.tools.chain.ask({
+    let inFlight: InFlightRequest | undefined;
+    const answer = await this.tools.llm.ask({
       prompt: request.prompt,
-      read: readReview,
+      read: parseReview,
       priority: PRIORITY.review,
       backlog: this.#queue.size / mostDiffChars(this.#limit()),
       handles: {
         busy: true,
         tooLarge: divisible(SMALLEST_REQUEST.tooLarge),
         cutOff: divisible(SMALLEST_REQUEST.cutOff),
-        filtered: chunk.parts.length > 1 || request.context.size > 0,
+        filtered: chunk.slices.length > 1 || request.context.size > 0,
       },
       onSent: () => {
-        trip?.land(false);
-        trip = this.#flight.depart(diffChars);
+        inFlight?.finish(false);
+        inFlight = this.#flight.start(diffChars);
         onSent();
       },
     });
-    trip?.land(answer.kind === 'answered');
+    inFlight?.finish(answer.kind === 'answered');
     if (answer.kind === 'answered') return this.#followUp(chunk, request, answer.value);
-    if (answer.kind === 'failed') return this.tools.coverage.fail(chunk.parts, answer);
-    this.tools.composer.withdraw(chunk, request);
+    if (answer.kind === 'failed') return this.tools.coverage.fail(chunk.slices, answer);
+    this.tools.requestBuilder.withdraw(chunk, request);
     this.#queue.putBack(...this.#recut(chunk, pieces, request, answer));
   }
 
   #recut(
     chunk: Chunk,
     pieces: Chunk[],
-    request: Request,
-    answer: Exclude<Answer<unknown>, { kind: 'answered' | 'failed' }>,
+    request: ReviewRequest,
+    answer: Exclude<LlmResult<unknown>, { kind: 'answered' | 'failed' }>,
   ): Chunk[] {
     if (answer.kind === 'busy') return pieces;
     if (answer.kind === 'filtered') {
-      const half = Math.ceil(chunk.parts.length / 2);
-      const halves: Part[][] = [chunk.parts.slice(0, half), chunk.parts.slice(half)];
-      return chunk.parts.length > 1
-        ? halves.map((parts) => ({ ...chunk, parts, isolated: true }))
+      const half = Math.ceil(chunk.slices.length / 2);
+      const halves: FileSlice[][] = [chunk.slices.slice(0, half), chunk.slices.slice(half)];
+      return chunk.slices.length > 1
+        ? halves.map((slices) => ({ ...chunk, slices, isolated: true }))
         : [{ ...chunk, isolated: true, bare: true }];
     }
     const framing = promptChars(request.prompt) - request.size;
@@ -153,35 +153,42 @@ export class Dispatcher {
   }
 
   /** Takes the reply's findings, and asks again with what the model wants to see. */
-  async #followUp(chunk: Chunk, first: Request, firstReply: ReviewReply): Promise<void> {
-    const { coverage, intake } = this.tools;
+  async #followUp(chunk: Chunk, first: ReviewRequest, firstReply: ReviewReply): Promise<void> {
+    const { coverage, collector } = this.tools;
     coverage.answers += 1;
     const needs: string[] = [];
     let [request, reply] = [first, firstReply];
     for (let round = 1; ; round++) {
       const shown = new Set(
-        [...chunk.parts.map(({ file }) => file), ...request.context.excerpts].map(({ path }) => path),
+        [...chunk.slices.map(({ file }) => file), ...request.context.excerpts].map(({ path }) => path),
       );
-      for (const claim of reply.claims ?? []) this.track(intake.accept(claim, [...shown], [...needs]));
+      for (const raw of reply.claims ?? []) this.track(collector.accept(raw, [...shown], [...needs]));
       const fresh = reply.needs.filter((need) => !needs.includes(need));
       if (!fresh.length || round > MOST_FOLLOW_UPS) break;
       needs.unshift(...fresh);
       const next = await this.#askAgain(chunk, { needs, mayAsk: round < MOST_FOLLOW_UPS });
-      if ('reason' in next) return coverage.fail(chunk.parts, next);
+      if ('reason' in next) return coverage.fail(chunk.slices, next);
       [request, reply] = next;
     }
-    if (reply.claims) coverage.cover(chunk.parts);
+    if (reply.claims) coverage.cover(chunk.slices);
     else
-      coverage.fail(chunk.parts, { reason: 'the model kept asking for more code, and gave no review', general: false });
+      coverage.fail(chunk.slices, {
+        reason: 'the model kept asking for more code, and gave no review',
+        general: false,
+      });
   }
 
   /** A follow-up that is too large loses context, and never part of its diff. */
-  async #askAgain(chunk: Chunk, followUp: FollowUp, limit = this.#limit()): Promise<[Request, ReviewReply] | Failure> {
-    const request = await this.tools.composer.compose(chunk, limit, followUp);
+  async #askAgain(
+    chunk: Chunk,
+    followUp: FollowUp,
+    limit = this.#limit(),
+  ): Promise<[ReviewRequest, ReviewReply] | FileFailure> {
+    const request = await this.tools.requestBuilder.build(chunk, limit, followUp);
     const handles = { tooLarge: request.context.size > 0 };
-    const answer = await this.tools.chain.ask({
+    const answer = await this.tools.llm.ask({
       prompt: request.prompt,
-      read: readReview,
+      read: parseReview,
       priority: PRIORITY.followUp,
       handles,
     });

@@ -1,22 +1,22 @@
 // Checks that a real endpoint's bytes are read right. It asks nothing of the model's judgement. See docs/providers.md.
 import { describe, expect, test } from 'vitest';
-import { initialOptions } from '../../src/models/options.js';
-import { send } from '../../src/models/transport.js';
-import { CHECK_INSTRUCTIONS, CHECK_SCHEMA } from '../../src/review/instructions.js';
-import { readCheck } from '../../src/review/replies.js';
-import { APIS } from '../../src/settings/address.js';
-import { readInputs } from '../../src/settings/inputs.js';
-import { systemClock } from '../../src/support/clock.js';
-import { Redactor } from '../../src/support/redactor.js';
-import { inputsFromEnvironment } from '../../src/terminal/arguments.js';
-import { candidatesFor } from '../../src/terminal/candidates.js';
-import { probe, probePrompt } from '../../src/terminal/probe.js';
-import { SAMPLE_BASE, SAMPLE_HEAD } from '../../src/terminal/sample.js';
+import { inputsFromEnvironment } from '../../src/cli/arguments.js';
+import { requireModels } from '../../src/cli/models.js';
+import { probe, probePrompt } from '../../src/cli/probe.js';
+import { SAMPLE_BASE, SAMPLE_HEAD } from '../../src/cli/sample.js';
+import { APIS } from '../../src/config/endpoint.js';
+import { readInputs } from '../../src/config/inputs.js';
+import { initialParams } from '../../src/llm/request-params.js';
+import { send } from '../../src/llm/transport.js';
+import { CHECK_INSTRUCTIONS, CHECK_SCHEMA } from '../../src/prompts/instructions.js';
+import { parseCheck } from '../../src/prompts/replies.js';
+import { systemClock } from '../../src/util/clock.js';
+import { Redactor } from '../../src/util/redactor.js';
 import { runBundle } from '../support/action.js';
-import { scene } from '../support/scene.js';
+import { setUpPullRequest } from '../support/pull-request.js';
 
 const given = inputsFromEnvironment(process.env);
-const [endpoint] = candidatesFor(readInputs(given, new Redactor()));
+const [endpoint] = requireModels(readInputs(given, new Redactor()));
 const [key] = endpoint.keys;
 const windowTokens = Number(process.env.DIFFPOOL_LIVE_WINDOW);
 const runtime = { clock: systemClock, signal: new AbortController().signal };
@@ -57,9 +57,9 @@ describe.each(given.api ? [endpoint.api] : APIS)('the %s wire', { timeout: 900_0
     const { reply, fault } = await ask();
     // A small model may ramble until it is cut off, and some servers take a schema and do not enforce it.
     if (fault?.kind === 'cut-off') skip('the reply was cut off');
-    if (first.options.format !== initialOptions(candidate).format) skip('the server refuses a schema');
+    if (first.options.format !== initialParams(candidate).format) skip('the server refuses a schema');
     if (!reply.text.trimStart().startsWith('{')) skip('the server ignores the schema');
-    expect(readCheck(reply.text)).toBeDefined();
+    expect(parseCheck(reply.text)).toBeDefined();
   });
 
   spoken('blames a wrong key', async ({ skip }) => {
@@ -75,13 +75,13 @@ describe.each(given.api ? [endpoint.api] : APIS)('the %s wire', { timeout: 900_0
   });
 
   spoken('posts nothing but findings about real code, and passes only when every file was answered for', async () => {
-    const { hub } = await scene(SAMPLE_BASE, SAMPLE_HEAD);
+    const { github } = await setUpPullRequest(SAMPLE_BASE, SAMPLE_HEAD);
     const inputs = {
       ...Object.fromEntries(Object.entries(given).filter(([, value]) => value)),
       api,
       'time-budget': 60,
     };
-    const { report, code } = await runBundle(hub, { keys: endpoint.keys, url: endpoint.baseUrl }, inputs);
+    const { report, code } = await runBundle(github, { keys: endpoint.keys, url: endpoint.baseUrl }, inputs);
     console.log(
       api,
       report.status,
@@ -93,6 +93,6 @@ describe.each(given.api ? [endpoint.api] : APIS)('the %s wire', { timeout: 900_0
     const sources = [...Object.values(SAMPLE_BASE), ...Object.values(SAMPLE_HEAD)].join('');
     const posted = report.findings.filter(({ placement }) => placement === 'inline' || placement === 'summary');
     expect(posted.filter((finding) => !finding.code.length || !sources.includes(finding.code.join('\n')))).toEqual([]);
-    expect(hub.threads).toHaveLength(posted.filter(({ placement }) => placement === 'inline').length);
+    expect(github.threads).toHaveLength(posted.filter(({ placement }) => placement === 'inline').length);
   });
 });

@@ -3,14 +3,14 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { setMaxListeners } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { Step } from '../../src/github/step.js';
+import { readInputs } from '../../src/config/inputs.js';
+import { GitHubHost } from '../../src/github/host.js';
 import { readTrigger } from '../../src/github/trigger.js';
 import type { Report } from '../../src/report/report.js';
-import { readInputs } from '../../src/settings/inputs.js';
-import { explain } from '../../src/support/errors.js';
-import { logLine } from '../../src/support/log.js';
-import { Redactor } from '../../src/support/redactor.js';
-import { hastyClock } from './clocks.js';
+import { explain } from '../../src/util/errors.js';
+import { logLine } from '../../src/util/log.js';
+import { Redactor } from '../../src/util/redactor.js';
+import { fastForwardClock } from './clocks.js';
 import { type GitHub, TOKEN } from './github.js';
 import type { Provider } from './provider.js';
 
@@ -23,8 +23,8 @@ export interface RunOptions {
 
 let runs = 0;
 
-function environment(hub: GitHub, { event = 'pull_request', payload, workspace }: RunOptions) {
-  const temp = hub.repo.scratch();
+function environment(github: GitHub, { event = 'pull_request', payload, workspace }: RunOptions) {
+  const temp = github.repo.scratch();
   const env = {
     ...{
       GITHUB_EVENT_NAME: event,
@@ -32,10 +32,10 @@ function environment(hub: GitHub, { event = 'pull_request', payload, workspace }
       GITHUB_REPOSITORY: 'acme/shop',
       GITHUB_RUN_ID: String(++runs),
     },
-    ...{ GITHUB_SERVER_URL: hub.web, GITHUB_API_URL: hub.api, GITHUB_GRAPHQL_URL: `${hub.api}/graphql` },
-    ...{ GITHUB_WORKSPACE: workspace ?? hub.repo.folder, RUNNER_TEMP: temp },
+    ...{ GITHUB_SERVER_URL: github.web, GITHUB_API_URL: github.api, GITHUB_GRAPHQL_URL: `${github.api}/graphql` },
+    ...{ GITHUB_WORKSPACE: workspace ?? github.repo.folder, RUNNER_TEMP: temp },
   };
-  return { env, payload: payload ?? (event.startsWith('pull_request') ? { pull_request: hub.pull() } : {}) };
+  return { env, payload: payload ?? (event.startsWith('pull_request') ? { pull_request: github.pull() } : {}) };
 }
 
 const withDefaults = (provider: Provider, inputs: object) => {
@@ -50,7 +50,7 @@ const withDefaults = (provider: Provider, inputs: object) => {
 };
 
 /** Waits are skipped, so that retries and cooldowns take no time. */
-export async function runStep(hub: GitHub, provider: Provider, given: object = {}, options: RunOptions = {}) {
+export async function runAction(github: GitHub, provider: Provider, given: object = {}, options: RunOptions = {}) {
   const redactor = new Redactor();
   const known = provider.requests.length;
   const run = { log: '', status: '', failure: '', annotated: false, report: undefined as unknown as Report };
@@ -72,15 +72,15 @@ export async function runStep(hub: GitHub, provider: Provider, given: object = {
     writeSummary: async (report: Report) => Object.assign(run, { report }),
   };
   try {
-    const { env, payload } = environment(hub, options);
+    const { env, payload } = environment(github, options);
     const inputs = readInputs(withDefaults(provider, given), redactor);
     const trigger = readTrigger(env.GITHUB_EVENT_NAME, payload, 'author', inputs['pr-number']);
-    const [clock, signal] = [hastyClock(runs), options.signal ?? new AbortController().signal];
+    const [clock, signal] = [fastForwardClock(runs), options.signal ?? new AbortController().signal];
     setMaxListeners(0, signal);
     const runtime = { clock, log: runner, redactor, signal, deadline: clock.now() + inputs['time-budget'] * 1000 };
-    const setting = { runner, env, inputs, trigger, runtime, scratch: hub.repo.scratch(), cancelled: signal };
+    const setting = { runner, env, inputs, trigger, runtime, scratch: github.repo.scratch(), cancelled: signal };
     if ('skip' in trigger) runner.skip();
-    else await new Step(setting as never).run();
+    else await new GitHubHost(setting as never).run();
   } catch (error) {
     run.failure = explain(error);
   }
@@ -88,8 +88,8 @@ export async function runStep(hub: GitHub, provider: Provider, given: object = {
   return { ...run, requests, sent: requests.map(({ text }) => text).join('\n') };
 }
 
-export function actionEnvironment(hub: GitHub, provider: Provider, inputs: object, options: RunOptions) {
-  const { env, payload } = environment(hub, options);
+export function actionEnvironment(github: GitHub, provider: Provider, inputs: object, options: RunOptions) {
+  const { env, payload } = environment(github, options);
   const files = {
     GITHUB_OUTPUT: join(env.RUNNER_TEMP, 'output'),
     GITHUB_STEP_SUMMARY: join(env.RUNNER_TEMP, 'summary'),
@@ -104,7 +104,7 @@ export function actionEnvironment(hub: GitHub, provider: Provider, inputs: objec
   return {
     ...env,
     ...files,
-    ACTIONS_RESULTS_URL: hub.api,
+    ACTIONS_RESULTS_URL: github.api,
     ACTIONS_RUNTIME_TOKEN: `e30.${claims}.x`,
     ...Object.fromEntries(given),
   };
@@ -135,12 +135,12 @@ export async function runNode(args: string[], { cwd, env, onStart }: ProcessOpti
 }
 
 export async function runBundle(
-  hub: GitHub,
+  github: GitHub,
   provider: Provider,
   inputs: object = {},
   options: RunOptions & ProcessOptions & { main?: string } = {},
 ) {
-  const env = actionEnvironment(hub, provider, inputs, options);
+  const env = actionEnvironment(github, provider, inputs, options);
   const run = await runNode([options.main ?? resolve('dist/action.js')], {
     ...options,
     env: { ...env, ...options.env },

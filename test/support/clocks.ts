@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Clock } from '../../src/support/clock.js';
+import type { Clock } from '../../src/util/clock.js';
 import { seeded } from './random.js';
 
 /** Time stands still until nothing else can happen, and then jumps to the next timer. */
@@ -47,7 +47,7 @@ export class FakeClock implements Clock {
 }
 
 /** For tests that use real sockets: waits of up to a minute pass at once, and are added to the time. */
-export function hastyClock(seed = 1): Clock {
+export function fastForwardClock(seed = 1): Clock {
   let skipped = 0;
   const now = () => Date.now() + skipped;
   return {

@@ -1,11 +1,11 @@
-// Generated source. The simulated model reports every line that `flaw` makes, and nothing else.
+// Generated source. The simulated model reports every line that `defectLine` makes, and nothing else.
 import { seeded } from './random.js';
 
-export const flaw = (name: string, severity = 'high') => `sum = unchecked(sum, '${severity}', '${name}');`;
+export const defectLine = (name: string, severity = 'high') => `sum = unchecked(sum, '${severity}', '${name}');`;
 export const titleOf = (name: string) => `Unchecked ${name}`;
 
 /** A function of `steps` distinct statements, with `extra` lines in the middle. */
-export function routine(name: string, steps = 6, extra: string[] = []) {
+export function functionSource(name: string, steps = 6, extra: string[] = []) {
   const body = Array.from(
     { length: steps },
     (_, step) => `sum += basket.items[${step}].weight * factors.${name}_${step};`,
@@ -19,21 +19,21 @@ export function routine(name: string, steps = 6, extra: string[] = []) {
 export function change(files: number, lines: number, seed = 1) {
   const random = seeded(seed);
   const [base, head]: Record<string, string>[] = [{}, {}];
-  const flaws: string[] = [];
+  const defects: string[] = [];
   const weights = Array.from({ length: files }, () => random.factor(0.9));
   const total = weights.reduce((a, b) => a + b);
   for (const [index, weight] of weights.entries()) {
     const [name, size] = [`s${seed}f${index}`, Math.max(2, Math.round((weight * lines) / total))];
     const added = Array.from({ length: Math.ceil(size / 20) }, (_, part) =>
-      routine(`${name}p${part}`, Math.min(20, size - 20 * part)),
+      functionSource(`${name}p${part}`, Math.min(20, size - 20 * part)),
     );
     if ([0, files >> 1, files - 1].includes(index)) {
-      flaws.push(name);
-      added.push(routine(`${name}Flawed`, 4, [flaw(name)]));
+      defects.push(name);
+      added.push(functionSource(`${name}Flawed`, 4, [defectLine(name)]));
     }
     const path = `src/part${Math.floor(index / 6)}/${name}.ts`;
-    base[path] = routine(`${name}Old`);
+    base[path] = functionSource(`${name}Old`);
     head[path] = base[path] + added.join('');
   }
-  return { base, head, flaws };
+  return { base, head, defects };
 }

@@ -1,7 +1,7 @@
 import { MemoryStore } from '../../src/pool/store.js';
-import { sleep } from '../../src/support/clock.js';
+import { sleep } from '../../src/util/clock.js';
 import { FakeClock } from './clocks.js';
-import { fakeTransport, simulatedChain } from './simulation.js';
+import { fakeTransport, simulatedClient } from './simulation.js';
 
 export const REQUEST_MS = 10_000;
 export const SLOTS_A_KEY = 4;
@@ -20,7 +20,7 @@ export async function simulateCrowd(runs: number, keyCount: number, shared: bool
     await sleep(clock, clock.random() * REQUEST_MS);
     const start = clock.elapsed;
     const limits = { 'max-in-flight': SLOTS_A_KEY, hedge: false };
-    const kinds = await simulatedChain(clock, transport, { keys, store, limits }).askAll(size);
+    const kinds = await simulatedClient(clock, transport, { keys, store, limits }).askAll(size);
     return { size, ms: clock.elapsed - start, complete: kinds.every((kind) => kind === 'answered') };
   };
   const results = await clock.run(Promise.all(Array.from({ length: runs }, (_, index) => one(index))));

@@ -39,7 +39,7 @@ const NOT_FOUND: Answer = [404, { message: 'Not Found' }];
 
 export async function startGitHub(repo: Repo) {
   let serial = 100;
-  const hub = {
+  const github = {
     repo,
     comments: [] as Comment[],
     threads: [] as Thread[],
@@ -52,9 +52,9 @@ export async function startGitHub(repo: Repo) {
     refusedPaths: [] as string[],
     /** `saved` carries the call out before it answers. */
     fault: (_call: Call): { answer: Answer; saved?: boolean } | undefined | false => undefined,
-    say: (login: string, body: string) => hub.comments.push({ id: ++serial, body, author: person(login) }),
+    say: (login: string, body: string) => github.comments.push({ id: ++serial, body, author: person(login) }),
     summary: () =>
-      hub.comments
+      github.comments
         .filter(({ author }) => author === BOT)
         .map(({ body }) => body.replace(/^<!--.*\n/, ''))
         .join('\n'),
@@ -74,7 +74,7 @@ export async function startGitHub(repo: Repo) {
       ...(patch ?? '').matchAll(side === 'LEFT' ? /^@@ -(\d+)(?:,(\d+))?/gm : /^@@ \S+ \+(\d+)(?:,(\d+))?/gm),
     ];
     return (
-      !hub.refusedPaths.includes(path) &&
+      !github.refusedPaths.includes(path) &&
       hunks.some(([, first, length = 1]) => start >= Number(first) && line < Number(first) + Number(length))
     );
   }
@@ -83,24 +83,24 @@ export async function startGitHub(repo: Repo) {
     const posted: Thread[] = comments;
     if (posted.some((comment) => comment.body.length > BODY_LIMIT)) return invalid('Body is too long');
     if (!posted.every((comment) => isInDiff(comment, commit))) return invalid('Line could not be resolved');
-    hub.threads.push(...posted.map((comment) => ({ ...comment, id: ++serial, author: BOT, commit })));
-    hub.reviews.push({ body });
+    github.threads.push(...posted.map((comment) => ({ ...comment, id: ++serial, author: BOT, commit })));
+    github.reviews.push({ body });
     return [200, { id: ++serial, body, state: 'COMMENTED', commit_id: commit }];
   }
 
   function write(comment: Comment | undefined, body: string, status: number): Answer {
     if (!comment) return NOT_FOUND;
     if (body.length > BODY_LIMIT) return invalid('Body is too long');
-    if (status === 201) hub.comments.push(comment);
+    if (status === 201) github.comments.push(comment);
     Object.assign(comment, { body, editor: status === 201 ? undefined : BOT });
     return [status, { id: comment.id, body }];
   }
 
   function graphql({ query, variables }: { query: string; variables: Record<string, never> }): Answer {
     if (query.startsWith('mutation')) {
-      if (!hub.canResolve || hub.readOnly)
+      if (!github.canResolve || github.readOnly)
         return [200, { errors: [{ type: 'FORBIDDEN', message: 'Resource not accessible' }] }];
-      Object.assign(hub.threads.find(({ id }) => `T${id}` === variables.id) ?? {}, {
+      Object.assign(github.threads.find(({ id }) => `T${id}` === variables.id) ?? {}, {
         resolvedBy: query.includes('unresolve') ? undefined : 'github-actions[bot]',
       });
       return [200, { data: {} }];
@@ -119,20 +119,20 @@ export async function startGitHub(repo: Repo) {
         pageInfo: { hasNextPage: end < items.length, endCursor: String(end) },
       };
     };
-    const threads = hub.threads.map((thread) => ({
-      ...{ id: `T${thread.id}`, isResolved: Boolean(thread.resolvedBy), viewerCanResolve: hub.canResolve },
+    const threads = github.threads.map((thread) => ({
+      ...{ id: `T${thread.id}`, isResolved: Boolean(thread.resolvedBy), viewerCanResolve: github.canResolve },
       ...{ resolvedBy: thread.resolvedBy ? { login: thread.resolvedBy } : null, comments: { nodes: [node(thread)] } },
     }));
     const pullRequest = {
       headRefOid: repo.id('feature'),
-      comments: variables.moreComments ? page(hub.comments.map(node), variables.comments) : undefined,
+      comments: variables.moreComments ? page(github.comments.map(node), variables.comments) : undefined,
       reviewThreads: variables.moreThreads ? page(threads, variables.threads) : undefined,
     };
     return [200, { data: { repository: { pullRequest } } }];
   }
 
   const routes: Record<string, (part: string, body: Call['body']) => Answer> = {
-    'GET /pulls/(1)': () => [200, hub.pull()],
+    'GET /pulls/(1)': () => [200, github.pull()],
     'GET /compare/(.+)': (range) => [
       200,
       {
@@ -144,23 +144,23 @@ export async function startGitHub(repo: Repo) {
     'POST /pulls/(1)/reviews': (_, body) => createReview(body),
     'PATCH /pulls/comments/(\\d+)': (id, { body }) =>
       write(
-        hub.threads.find((thread) => thread.id === Number(id)),
+        github.threads.find((thread) => thread.id === Number(id)),
         body,
         200,
       ),
     'POST /issues/(1)/comments': (_, { body }) => write({ id: ++serial, body, author: BOT }, body, 201),
     'PATCH /issues/comments/(\\d+)': (id, { body }) =>
       write(
-        hub.comments.find((comment) => comment.id === Number(id)),
+        github.comments.find((comment) => comment.id === Number(id)),
         body,
         200,
       ),
-    'POST /statuses/(\\w+)': (sha, body) => [201, { id: hub.statuses.push({ ...body, sha }), state: body.state }],
+    'POST /statuses/(\\w+)': (sha, body) => [201, { id: github.statuses.push({ ...body, sha }), state: body.state }],
   };
 
   function api({ method, path, body }: Call): Answer {
     if (path === '/graphql') return graphql(body as never);
-    if (hub.readOnly && method !== 'GET') return FORBIDDEN;
+    if (github.readOnly && method !== 'GET') return FORBIDDEN;
     for (const [route, handle] of Object.entries(routes)) {
       const match = new RegExp(`^${route}$`).exec(`${method} ${path.replace('/repos/acme/shop', '')}`);
       if (match) return handle(decodeURIComponent(match[1]), body);
@@ -171,8 +171,8 @@ export async function startGitHub(repo: Repo) {
   function artifacts(path: string, body: Buffer): Answer {
     if (path.startsWith('/blob')) return [201, undefined];
     const { name } = JSON.parse(String(body));
-    if (path.endsWith('FinalizeArtifact')) return [200, { ok: true, artifact_id: String(hub.artifacts.push(name)) }];
-    if (hub.artifacts.includes(name))
+    if (path.endsWith('FinalizeArtifact')) return [200, { ok: true, artifact_id: String(github.artifacts.push(name)) }];
+    if (github.artifacts.includes(name))
       return [409, { code: 'already_exists', msg: 'an artifact with this name already exists' }];
     return [200, { ok: true, signed_upload_url: `${server.url}/blob/results/report?sig=0123456789abcdef` }];
   }
@@ -189,13 +189,13 @@ export async function startGitHub(repo: Repo) {
       query: Object.fromEntries(searchParams),
       body: raw.length ? JSON.parse(String(raw)) : {},
     };
-    hub.calls.push(call);
-    const fault = hub.fault(call) || undefined;
+    github.calls.push(call);
+    const fault = github.fault(call) || undefined;
     call.answer = !fault || fault.saved ? api(call) : undefined;
     sendJson(response, ...(fault?.answer ?? (call.answer as Answer)));
   });
   // The artifact client refuses any host but GitHub's own and those under localhost.
-  return Object.assign(hub, { api: server.url, web: `http://github.localhost:${server.port}`, close: server.close });
+  return Object.assign(github, { api: server.url, web: `http://github.localhost:${server.port}`, close: server.close });
 }
 
 export type GitHub = Awaited<ReturnType<typeof startGitHub>>;

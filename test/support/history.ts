@@ -1,22 +1,22 @@
 // One seeded life of a pull request, with the promises that must hold at every step of it.
 import assert from 'node:assert/strict';
-import { runStep } from './action.js';
-import { flaw, routine, titleOf } from './code.js';
+import { runAction } from './action.js';
+import { defectLine, functionSource, titleOf } from './code.js';
 import { type GitHub, startGitHub, TOKEN } from './github.js';
-import { type Provider, refusal, startProvider, type Twist } from './provider.js';
+import { httpError, type Provider, type ReplyOverride, startProvider } from './provider.js';
 import { seeded } from './random.js';
 import { Repo } from './repo.js';
 
-const PROVIDER_FAULTS: Twist[] = [
-  refusal(429, 'Slow down', { 'retry-after': '1' }),
-  refusal(503, 'Overloaded'),
-  refusal(400, 'content_filter'),
-  refusal(400, 'maximum context length exceeded'),
+const PROVIDER_FAULTS: ReplyOverride[] = [
+  httpError(429, 'Slow down', { 'retry-after': '1' }),
+  httpError(503, 'Overloaded'),
+  httpError(400, 'content_filter'),
+  httpError(400, 'maximum context length exceeded'),
   { status: 502, body: '<html>Bad Gateway</html>' },
   { drop: true },
   { cutOff: true },
-  { says: 'Looks good to me!' },
-  { says: {} },
+  { reply: 'Looks good to me!' },
+  { reply: {} },
 ];
 const GITHUB_FAULTS: ReturnType<GitHub['fault']>[] = [
   { answer: [502, { message: 'Server Error' }] },
@@ -26,36 +26,36 @@ const GITHUB_FAULTS: ReturnType<GitHub['fault']>[] = [
 
 type Random = ReturnType<typeof seeded>;
 
-/** The pull request as a list of functions a file, some of them flawed. */
+/** The pull request as a list of functions a file, some of them defective. */
 class Author {
-  readonly files = new Map<string, { name: string; flawed: boolean }[]>(
+  readonly files = new Map<string, { name: string; defective: boolean }[]>(
     [0, 1, 2].map((index) => [`src/f${index}.ts`, []]),
   );
   readonly repo = new Repo(
-    Object.fromEntries([0, 1, 2].map((index) => [`src/f${index}.ts`, routine(`old${index}`, 8)])),
+    Object.fromEntries([0, 1, 2].map((index) => [`src/f${index}.ts`, functionSource(`old${index}`, 8)])),
   );
   #serial = 0;
 
   constructor(private readonly random: Random) {}
 
-  get flaws() {
+  get defects() {
     return [...this.files.values()]
       .flat()
-      .filter(({ flawed }) => flawed)
+      .filter(({ defective }) => defective)
       .map(({ name }) => name);
   }
 
-  add(flawed: boolean) {
+  add(defective: boolean) {
     const path = this.random.pick([...this.files.keys()]);
-    this.files.get(path)?.[this.random.pick(['push', 'unshift'] as const)]({ name: `n${++this.#serial}`, flawed });
+    this.files.get(path)?.[this.random.pick(['push', 'unshift'] as const)]({ name: `n${++this.#serial}`, defective });
     this.#write(path);
   }
 
-  /** Fixes a flaw, or brings a fixed one back. */
+  /** Fixes a defectLine, or brings a fixed one back. */
   toggle() {
     const [path, functions] = this.random.pick([...this.files]);
     const chosen = this.random.pick(functions);
-    if (chosen) chosen.flawed = !chosen.flawed;
+    if (chosen) chosen.defective = !chosen.defective;
     this.#write(path);
   }
 
@@ -68,43 +68,46 @@ class Author {
   }
 
   rebase() {
-    this.repo.commit('main', { [`lib/landed${++this.#serial}.ts`]: routine(`landed${this.#serial}`) });
+    this.repo.commit('main', { [`lib/landed${++this.#serial}.ts`]: functionSource(`landed${this.#serial}`) });
     this.repo.rebase();
   }
 
   #write(path: string, more = {}) {
-    const added = this.files.get(path)?.map(({ name, flawed }) => routine(name, 6, flawed ? [flaw(name)] : [])) ?? [];
-    this.repo.commit('feature', { ...more, [path]: routine(`old${/\d/.exec(path)}`, 8) + added.join('') });
+    const added =
+      this.files
+        .get(path)
+        ?.map(({ name, defective }) => functionSource(name, 6, defective ? [defectLine(name)] : [])) ?? [];
+    this.repo.commit('feature', { ...more, [path]: functionSource(`old${/\d/.exec(path)}`, 8) + added.join('') });
   }
 }
 
-function setWeather(random: Random, hub: GitHub, provider: Provider) {
+function setWeather(random: Random, github: GitHub, provider: Provider) {
   const weather = random.pick(['calm', 'calm', 'flaky', 'flaky', 'outage', 'echo']);
-  provider.twist = ({ key }) => {
-    if (weather === 'echo') return key === provider.keys[0] && refusal(401, `Incorrect API key provided: ${key}`);
+  provider.override = ({ key }) => {
+    if (weather === 'echo') return key === provider.keys[0] && httpError(401, `Incorrect API key provided: ${key}`);
     return weather === 'outage'
-      ? refusal(503, 'Overloaded')
+      ? httpError(503, 'Overloaded')
       : weather === 'flaky' && random() < 0.4 && random.pick(PROVIDER_FAULTS);
   };
   const shaky = random() < 0.4;
-  hub.fault = () => shaky && random() < 0.25 && random.pick(GITHUB_FAULTS);
+  github.fault = () => shaky && random() < 0.25 && random.pick(GITHUB_FAULTS);
 }
 
 /** Throws on a duplicate comment, a lost finding, a false `complete` or a leaked key. Returns each run's status. */
-export async function liveThrough(seed: number, steps: number) {
+export async function simulatePullRequest(seed: number, steps: number) {
   const random = seeded(seed);
   const author = new Author(random);
-  const [hub, provider] = [await startGitHub(author.repo), await startProvider({ seed })];
+  const [github, provider] = [await startGitHub(author.repo), await startProvider({ seed })];
   const dismissed = new Set<string>();
   const statuses: string[] = [];
   const dismiss = () => {
     const thread = random.pick(
-      hub.threads.filter(({ body, resolvedBy }) => !resolvedBy && !body.includes('**Fixed**')),
+      github.threads.filter(({ body, resolvedBy }) => !resolvedBy && !body.includes('**Fixed**')),
     );
     if (!thread) return;
     dismissed.add(/Unchecked (\w+)/.exec(thread.body)?.[1] ?? '');
     if (random() < 0.5) thread.resolvedBy = 'maintainer';
-    else hub.say('maintainer', /\/diffpool dismiss \w+/.exec(thread.body)?.[0] ?? '');
+    else github.say('maintainer', /\/diffpool dismiss \w+/.exec(thread.body)?.[0] ?? '');
   };
   const events = [
     () => author.add(true),
@@ -116,7 +119,7 @@ export async function liveThrough(seed: number, steps: number) {
     () => author.rebase(),
     dismiss,
   ];
-  hub.canResolve = random() < 0.5;
+  github.canResolve = random() < 0.5;
   const inputs = {
     'max-comments': random.pick([1, 20]),
     'fail-on': 'high',
@@ -127,22 +130,22 @@ export async function liveThrough(seed: number, steps: number) {
     for (let step = 0; step < steps; step++) {
       random.pick(events)();
       const last = step === steps - 1;
-      if (last) [provider.twist, hub.fault] = [undefined, () => undefined];
-      else setWeather(random, hub, provider);
-      const run = await runStep(hub, provider, inputs);
+      if (last) [provider.override, github.fault] = [undefined, () => undefined];
+      else setWeather(random, github, provider);
+      const run = await runAction(github, provider, inputs);
       const where = `seed ${seed}, step ${step}`;
       statuses.push(run.status || 'error');
 
-      const titles = hub.threads.map(({ body }) => /Unchecked \w+/.exec(body)?.[0]);
+      const titles = github.threads.map(({ body }) => /Unchecked \w+/.exec(body)?.[0]);
       assert.equal(new Set(titles).size, titles.length, `${where}: a finding was posted twice`);
       assert.ok(
-        hub.comments.filter(({ author }) => author.__typename === 'Bot').length <= 1,
+        github.comments.filter(({ author }) => author.__typename === 'Bot').length <= 1,
         `${where}: two summaries`,
       );
-      const written = JSON.stringify([run.log, run.failure, run.report, run.sent, hub.comments, hub.threads]);
+      const written = JSON.stringify([run.log, run.failure, run.report, run.sent, github.comments, github.threads]);
       assert.ok(![...provider.keys, TOKEN].some((key) => written.includes(key)), `${where}: a key leaked`);
       assert.doesNotMatch(run.failure, /unexpectedly/, where);
-      const expected = author.flaws
+      const expected = author.defects
         .filter((name) => !dismissed.has(name))
         .map(titleOf)
         .sort();
@@ -153,10 +156,10 @@ export async function liveThrough(seed: number, steps: number) {
       const unclaimed = open.filter((title) => !dismissed.has(title.replace('Unchecked ', ''))).sort();
       assert.deepEqual(unclaimed, expected, `${where}: the open findings are wrong`);
       if (!run.annotated)
-        for (const title of expected) assert.ok(hub.summary().includes(title), `${where}: ${title} is not shown`);
+        for (const title of expected) assert.ok(github.summary().includes(title), `${where}: ${title} is not shown`);
     }
     return statuses;
   } finally {
-    for (const resource of [hub, provider, author.repo]) resource.close();
+    for (const resource of [github, provider, author.repo]) resource.close();
   }
 }

@@ -1,4 +1,4 @@
-// A simulated provider. Its model has no judgement: it reports the lines that `flaw` made.
+// A simulated provider. Its model has no judgement: it reports the lines that `defectLine` made.
 import type { IncomingHttpHeaders } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { titleOf } from './code.js';
@@ -12,7 +12,7 @@ export interface Account {
   active?: number;
 }
 
-export interface Asked {
+export interface RecordedRequest {
   index: number;
   key: string;
   path: string;
@@ -29,7 +29,7 @@ export interface Asked {
 }
 
 /** A refusal, or a way for an accepted request to go wrong. */
-export interface Twist {
+export interface ReplyOverride {
   status?: number;
   body?: unknown;
   headers?: Record<string, string>;
@@ -39,11 +39,11 @@ export interface Twist {
   endless?: boolean;
   cutOff?: boolean;
   /** Replaces the answer. */
-  says?: unknown;
+  reply?: unknown;
   inputTokens?: number;
 }
 
-export const refusal = (status: number, message: string, headers?: Record<string, string>): Twist => ({
+export const httpError = (status: number, message: string, headers?: Record<string, string>): ReplyOverride => ({
   status,
   headers,
   body: { error: { message } },
@@ -54,14 +54,14 @@ export interface ProviderOptions {
   accounts?: Record<string, Account>;
   latency?: { firstByteMs: number; perLineMs: number; sigma: number };
   seed?: number;
-  twist?(asked: Asked): Twist | undefined | false | Promise<Twist | undefined>;
+  override?(asked: RecordedRequest): ReplyOverride | undefined | false | Promise<ReplyOverride | undefined>;
 }
 
 export function findingsIn(text: string) {
   return text.split(/^### /m).flatMap((section) => {
     const path = /^(.*?)(?: \(|$)/m.exec(section)?.[1];
-    const flawed = section.matchAll(/^(\d+) \+ +(sum = unchecked\(sum, '(\w+)', '(\w+)'\).*)/gm);
-    return [...flawed].map(([, line, quote, severity, name]) => ({
+    const defective = section.matchAll(/^(\d+) \+ +(sum = unchecked\(sum, '(\w+)', '(\w+)'\).*)/gm);
+    return [...defective].map(([, line, quote, severity, name]) => ({
       path,
       line: Number(line),
       quote,
@@ -76,7 +76,7 @@ export async function startProvider(options: ProviderOptions = {}) {
   const accounts = options.accounts ?? Object.fromEntries(KEYS.map((key) => [key, {}]));
   const { latency = { firstByteMs: 0, perLineMs: 0, sigma: 0 } } = options;
   const random = seeded(options.seed ?? 1);
-  const provider = { keys: Object.keys(accounts), requests: [] as Asked[], twist: options.twist };
+  const provider = { keys: Object.keys(accounts), requests: [] as RecordedRequest[], override: options.override };
 
   const server = await serve(async (request, response, raw) => {
     const { headers, url: path = '' } = request;
@@ -88,7 +88,7 @@ export async function startProvider(options: ProviderOptions = {}) {
       headers['x-api-key'] ?? headers['api-key'] ?? headers.authorization?.slice('Bearer '.length) ?? '',
     );
     const isCheck = text.includes('## The finding');
-    const asked: Asked = {
+    const asked: RecordedRequest = {
       index: provider.requests.length,
       key,
       path,
@@ -101,17 +101,19 @@ export async function startProvider(options: ProviderOptions = {}) {
     provider.requests.push(asked);
 
     const account: Account | undefined = accounts[key];
-    let twist = account ? (await provider.twist?.(asked)) || {} : refusal(401, `Incorrect API key provided: ${key}`);
-    if (!twist.status && (account.active ?? 0) >= (account.concurrency ?? Number.POSITIVE_INFINITY))
-      twist = refusal(429, 'Too many at once', { 'retry-after': '2' });
+    let override = account
+      ? (await provider.override?.(asked)) || {}
+      : httpError(401, `Incorrect API key provided: ${key}`);
+    if (!override.status && (account.active ?? 0) >= (account.concurrency ?? Number.POSITIVE_INFINITY))
+      override = httpError(429, 'Too many at once', { 'retry-after': '2' });
     const named = account?.organization ? { 'openai-organization': account.organization } : {};
-    asked.status = twist.status ?? 200;
-    if (twist.status) {
+    asked.status = override.status ?? 200;
+    if (override.status) {
       asked.end = performance.now();
-      const sent = { ...named, ...twist.headers };
-      return typeof twist.body === 'string'
-        ? response.writeHead(twist.status, sent).end(twist.body)
-        : sendJson(response, twist.status, twist.body, sent);
+      const sent = { ...named, ...override.headers };
+      return typeof override.body === 'string'
+        ? response.writeHead(override.status, sent).end(override.body)
+        : sendJson(response, override.status, override.body, sent);
     }
 
     account.active = (account.active ?? 0) + 1;
@@ -120,25 +122,25 @@ export async function startProvider(options: ProviderOptions = {}) {
       asked.end ??= performance.now();
     };
     response.on('close', finish);
-    if (twist.hang) return;
+    if (override.hang) return;
     const honest = isCheck ? { verdict: 'confirmed', reason: 'It is unchecked.' } : { findings: findingsIn(text) };
-    const answer = typeof twist.says === 'string' ? twist.says : JSON.stringify(twist.says ?? honest);
+    const answer = typeof override.reply === 'string' ? override.reply : JSON.stringify(override.reply ?? honest);
     const [first, ...rest] = stream({
       text: answer,
-      input: twist.inputTokens ?? Math.ceil(raw.length / 4),
+      input: override.inputTokens ?? Math.ceil(raw.length / 4),
       output: 20 + (answer.length >> 2),
-      cutOff: twist.cutOff,
+      cutOff: override.cutOff,
     });
     const factor = random.factor(latency.sigma);
     const wait = (ms: number) => ms > 0 && delay(ms, undefined, { ref: false });
-    await wait(latency.firstByteMs * factor + (twist.lateMs ?? 0));
-    response.writeHead(200, { 'content-type': 'text/event-stream', ...named, ...twist.headers }).write(first);
+    await wait(latency.firstByteMs * factor + (override.lateMs ?? 0));
+    response.writeHead(200, { 'content-type': 'text/event-stream', ...named, ...override.headers }).write(first);
     await wait((text.match(/^\d+ \+ .{20}/gm)?.length ?? 0) * latency.perLineMs * factor);
     const pour = () => response.write((rest[1] ?? '').repeat(2000), (error) => error || setImmediate(pour));
-    if (twist.endless) return pour();
-    asked.answered = !response.destroyed && !twist.drop && !twist.cutOff && twist.says === undefined;
+    if (override.endless) return pour();
+    asked.answered = !response.destroyed && !override.drop && !override.cutOff && override.reply === undefined;
     finish();
-    response.end(twist.drop ? rest[0] : rest.join(''));
+    response.end(override.drop ? rest[0] : rest.join(''));
   });
   return Object.assign(provider, { origin: server.url, url: `${server.url}/v1`, close: server.close });
 }

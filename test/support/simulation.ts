@@ -1,11 +1,11 @@
 // Chains on a fake clock, with a provider that is only a function.
 import { setMaxListeners } from 'node:events';
-import { Chain } from '../../src/models/chain.js';
-import { classify } from '../../src/models/faults.js';
-import type { Call } from '../../src/models/transport.js';
-import type { Store } from '../../src/pool/store.js';
-import { sleep } from '../../src/support/clock.js';
-import { Redactor } from '../../src/support/redactor.js';
+import { LlmClient } from '../../src/llm/client.js';
+import { classify } from '../../src/llm/failures.js';
+import type { HttpCall } from '../../src/llm/transport.js';
+import type { PoolStore } from '../../src/pool/store.js';
+import { sleep } from '../../src/util/clock.js';
+import { Redactor } from '../../src/util/redactor.js';
 import type { FakeClock } from './clocks.js';
 
 export interface Sent {
@@ -22,7 +22,7 @@ export interface Behaviour {
   waitMs?: number;
   firstEventMs?: number;
   ms?: number;
-  reading?: Parameters<NonNullable<Call['onReading']>>[0];
+  reading?: Parameters<NonNullable<HttpCall['onReading']>>[0];
 }
 
 export function fakeTransport(
@@ -31,7 +31,7 @@ export function fakeTransport(
 ) {
   const sent: Sent[] = [];
   const inFlight = new Set<Sent>();
-  const transport = async ({ key, candidate, prompt, signal, onReading, onFirstEvent }: Call) => {
+  const transport = async ({ key, candidate, prompt, signal, onRateLimits, onFirstEvent }: HttpCall) => {
     const request: Sent = { key, model: candidate.model, text: prompt.user, at: clock.elapsed };
     const {
       status = 200,
@@ -44,7 +44,7 @@ export function fakeTransport(
     sent.push(Object.assign(request, { status }));
     if (status === 200) inFlight.add(request);
     await sleep(clock, status === 200 ? firstEventMs : 20, signal);
-    if (reading) onReading?.(reading);
+    if (reading) onRateLimits?.(reading);
     if (status !== 200) return { reply: { text: '' }, fault: { ...classify(status, body), waitMs }, free: true };
     if (!signal.aborted) onFirstEvent?.();
     await sleep(clock, ms, signal);
@@ -60,10 +60,10 @@ export interface SimulatedRun {
   models?: string[];
   limits?: object;
   budgetMs?: number;
-  store?: Store;
+  store?: PoolStore;
 }
 
-export function simulatedChain(
+export function simulatedClient(
   clock: FakeClock,
   transport: ReturnType<typeof fakeTransport>['transport'],
   run: SimulatedRun = {},
@@ -73,14 +73,14 @@ export function simulatedChain(
   setMaxListeners(0, stop.signal);
   clock.after(budgetMs, () => stop.abort('time ran out'));
   const warnings: string[] = [];
-  const chain = new Chain({
+  const llm = new LlmClient({
     candidates: models.map((model) => ({ model, keys, baseUrl: 'http://model.test/v1', api: 'chat', headers: {} })),
     limits: { 'max-in-flight': 8, hedge: true, 'request-timeout': 180, 'token-budget': 0, ...run.limits },
     ...{ clock, transport, store: run.store, signal: stop.signal, deadline: clock.now() + budgetMs },
     ...{ redactor: new Redactor(), log: { info: () => {}, warn: (message: string) => void warnings.push(message) } },
   });
   const ask = (user: string, more = {}) =>
-    chain.ask({
+    llm.ask({
       prompt: { system: '', user, schema: { name: 'test', schema: {} } },
       read: (text) => text || undefined,
       priority: 2,
@@ -95,8 +95,8 @@ export function simulatedChain(
       );
     }
     const kinds = (await Promise.all(answers)).map(({ kind }) => kind);
-    await chain.close();
+    await llm.close();
     return kinds;
   };
-  return { chain, ask, askAll, warnings, stop };
+  return { llm, ask, askAll, warnings, stop };
 }

@@ -1,0 +1,54 @@
+import { posix } from 'node:path';
+import { definedName } from '../context/names.js';
+import type { ChangedFile } from '../diff/changes.js';
+import { type FileSlice, sizeOf, sliceOf } from '../diff/file-slice.js';
+import { familyOf, reviewOrder, stemOf } from '../diff/paths.js';
+import { groupBy } from '../util/collections.js';
+
+const CALL_OR_TYPE = /\b[A-Z]\w{3,}|\b\w{4,}(?=\()/g;
+
+/**
+ * Sorts the files, source before tests and docs and then by folder, and joins those that depend on each other into
+ * groups of at most `most` characters. A group is never parted for the sake of even sizes.
+ */
+export function groupFiles(files: readonly ChangedFile[], most: number): FileSlice[][] {
+  const key = (file: ChangedFile): string => `${reviewOrder(file.path)} ${posix.dirname(file.path)}\0${file.path}`;
+  const slices = files
+    .map((file) => ({ slice: sliceOf(file), key: key(file) }))
+    .sort((a, b) => (a.key < b.key ? -1 : 1))
+    .map(({ slice }) => slice);
+  const groups = new Map(slices.map((slice) => [slice, [slice]]));
+  for (const [a, b] of relatedPairs(slices.filter(({ file, size }) => familyOf(file.path) && size < most))) {
+    const [ours = [], theirs = []] = [groups.get(a), groups.get(b)];
+    const alike =
+      reviewOrder(a.file.path) === reviewOrder(b.file.path) && familyOf(a.file.path) === familyOf(b.file.path);
+    if (ours === theirs || !alike || sizeOf(ours) + sizeOf(theirs) > most) continue;
+    ours.push(...theirs);
+    for (const slice of theirs) groups.set(slice, ours);
+  }
+  return [...new Set(groups.values())];
+}
+
+/** Files such as `cart.h` and `cart.c`, then files of which one uses a name that the other's changed lines define. */
+function* relatedPairs(slices: readonly FileSlice[]): Generator<[FileSlice, FileSlice]> {
+  for (const [first, ...others] of groupBy(slices, ({ file }) =>
+    posix.join(posix.dirname(file.path), stemOf(file.path)),
+  ).values()) {
+    for (const other of others) if (first) yield [first, other];
+  }
+  const changedLines = (slice: FileSlice): string[] =>
+    slice.hunks.flatMap((hunk) => hunk.filter(({ sign }) => sign !== ' ').map(({ text }) => text));
+  // Null marks a name that several files define, which says nothing about any of them.
+  const definers = new Map<string, FileSlice | null>();
+  for (const slice of slices) {
+    for (const name of changedLines(slice).map(definedName)) {
+      if (name) definers.set(name, definers.has(name) && definers.get(name) !== slice ? null : slice);
+    }
+  }
+  for (const slice of slices) {
+    for (const name of new Set(changedLines(slice).join('\n').match(CALL_OR_TYPE))) {
+      const definer = definers.get(name);
+      if (definer && definer !== slice) yield [definer, slice];
+    }
+  }
+}

@@ -1,0 +1,138 @@
+import type { ChangedFile } from '../diff/changes.js';
+import { type FileSlice, sizeOf, splitSlice } from '../diff/file-slice.js';
+import { reviewOrder } from '../diff/paths.js';
+import { sum } from '../util/collections.js';
+import { groupFiles } from './groups.js';
+import { mostDiffChars, SMALLEST_CHUNK } from './sizing.js';
+
+/** What one request reviews. */
+export interface Chunk {
+  slices: FileSlice[];
+  /** Characters of diff and context that it may hold, once a larger request for it has failed. */
+  ceiling?: number;
+  /** Travels alone, to find out what a content filter objects to. */
+  isolated?: boolean;
+  /** Goes without context, in case that is what the filter objects to. */
+  bare?: boolean;
+}
+
+// How far a chunk may be over or under its target, and how far ahead to look for something that fits.
+const FIT = { over: 1.15, under: 0.8, lookAhead: 12 };
+// A remainder this small joins the last chunk instead of costing a request.
+const CRUMB = SMALLEST_CHUNK / 2;
+
+/** The diff that is still to be reviewed. Chunks are cut only when they are taken, to fit the capacity then. */
+export class ChunkQueue {
+  /** The next to go is last. */
+  readonly #stack: Chunk[];
+  #size: number;
+
+  constructor(files: readonly ChangedFile[], most: number) {
+    const groups = groupFiles(files, most);
+    // A large group cannot be evened out at the end, so it starts early.
+    const rank = (slices: FileSlice[]): number =>
+      2 * reviewOrder(slices[0]?.file.path ?? '') + Number(slices.length === 1 || sizeOf(slices) < 2 * SMALLEST_CHUNK);
+    this.#stack = groups
+      .sort((a, b) => rank(a) - rank(b))
+      .map((slices) => ({ slices }))
+      .reverse();
+    this.#size = sum(groups, sizeOf);
+  }
+
+  get size(): number {
+    return this.#size;
+  }
+
+  /** Puts work back at the front, so that started files are finished first. */
+  putBack(...chunks: Chunk[]): void {
+    for (const chunk of chunks.toReversed()) {
+      this.#stack.push(chunk);
+      this.#size += sizeOf(chunk.slices);
+    }
+  }
+
+  /** Removes everything that is left. */
+  drain(): FileSlice[] {
+    this.#size = 0;
+    return this.#stack.splice(0).flatMap((chunk) => chunk.slices);
+  }
+
+  /** The next chunk, of about `wanted` characters and never over `limit`, with the pieces that it was made of. */
+  take(wanted: number, limit: number): { chunk: Chunk; pieces: Chunk[] } | undefined {
+    const next = this.#pop(this.#stack.length - 1);
+    if (!next) return undefined;
+    const most = Math.min(limit, next.ceiling ? mostDiffChars(next.ceiling) : limit);
+    const target = Math.min(wanted, most);
+    const pieces = [this.#trim(next, target, most)];
+    let size = sizeOf(pieces[0]?.slices ?? []);
+    while (!next.isolated && !next.ceiling) {
+      const wantsMore = size < Math.max(target * FIT.under, Math.min(target, SMALLEST_CHUNK));
+      const room = (this.#size < CRUMB ? most : Math.min(most, target * FIT.over)) - size;
+      const piece =
+        this.#fitting(room, wantsMore) ??
+        (wantsMore ? this.#topUp(target - size, most - size, size < SMALLEST_CHUNK * FIT.under) : undefined);
+      if (!piece) break;
+      pieces.push(piece);
+      size += sizeOf(piece.slices);
+    }
+    return { chunk: { ...next, slices: pieces.flatMap((piece) => piece.slices) }, pieces };
+  }
+
+  /** The next piece if it fits in `room`; or else, when `lookAhead` is set, a later one of the same rank. */
+  #fitting(room: number, lookAhead: boolean): Chunk | undefined {
+    const near = this.#stack.slice(lookAhead ? -FIT.lookAhead : -1);
+    const rank = (chunk?: Chunk): number => reviewOrder(chunk?.slices[0]?.file.path ?? '');
+    const index = near.findLastIndex(
+      (chunk) => isPlain(chunk) && sizeOf(chunk.slices) <= room && rank(chunk) === rank(near.at(-1)),
+    );
+    return index < 0 ? undefined : this.#pop(this.#stack.length - near.length + index);
+  }
+
+  /** Fills a chunk that would be a fragment with the start of the next piece, or with all of it. */
+  #topUp(wanted: number, room: number, needed: boolean): Chunk | undefined {
+    const next = this.#stack.at(-1);
+    const [slice, second] = next?.slices ?? [];
+    if (!needed || !next || !slice || !isPlain(next)) return undefined;
+    const divisible = !second && slice.size > 1.5 * SMALLEST_CHUNK;
+    const size = sizeOf(next.slices);
+    // What fits in a request of its own is not cut through a function to fill another.
+    if (divisible ? size > room && size <= 4 * room : size > Math.min(room, 1.5 * SMALLEST_CHUNK)) return undefined;
+    if (wanted < CRUMB / 2) return undefined;
+    this.#pop(this.#stack.length - 1);
+    return divisible ? this.#split(next, slice, wanted, room) : next;
+  }
+
+  /** Leaves in the queue what is over `most`, and what a single large file has beyond `target`. */
+  #trim(chunk: Chunk, target: number, most: number): Chunk {
+    const [first, ...others] = chunk.slices;
+    if (!first) return chunk;
+    if (others.length && sizeOf(chunk.slices) > most) {
+      let size = 0;
+      const overflowing = chunk.slices.findIndex((slice) => {
+        size += slice.size;
+        return size > most;
+      });
+      const fitting = Math.max(1, overflowing);
+      this.putBack({ ...chunk, slices: chunk.slices.slice(fitting) });
+      return this.#trim({ ...chunk, slices: chunk.slices.slice(0, fitting) }, target, most);
+    }
+    if (others.length || first.size <= Math.min(most, Math.max(target * 1.3, 1.5 * SMALLEST_CHUNK))) return chunk;
+    return this.#split(chunk, first, first.size / Math.max(2, Math.round(first.size / target)), most);
+  }
+
+  #split(chunk: Chunk, slice: FileSlice, wanted: number, most: number): Chunk {
+    const [first, rest] = splitSlice(slice, Math.min(wanted, most), most);
+    if (rest) this.putBack({ ...chunk, slices: [rest] });
+    return { ...chunk, slices: [first] };
+  }
+
+  #pop(index: number): Chunk | undefined {
+    const [chunk] = this.#stack.splice(index, 1);
+    this.#size -= sizeOf(chunk?.slices ?? []);
+    return chunk;
+  }
+}
+
+function isPlain(chunk: Chunk): boolean {
+  return !chunk.isolated && !chunk.ceiling;
+}

@@ -1,0 +1,147 @@
+import { createInterface } from 'node:readline/promises';
+import { SMALLEST_CHUNK } from '../chunking/sizing.js';
+import type { ModelConfig } from '../config/models.js';
+import { promptChars } from '../llm/attempt.js';
+import { estimateTokens } from '../llm/token-budget.js';
+import { sleep } from '../util/clock.js';
+import { least, quantile, sum } from '../util/collections.js';
+import { UserError } from '../util/errors.js';
+import { count } from '../util/text.js';
+import { requireModels } from './models.js';
+import { type Probe, probe, probePrompt } from './probe.js';
+import type { CommandContext } from './terminal.js';
+
+interface Setting {
+  keys: number;
+  concurrency: number;
+}
+
+interface Row extends Setting {
+  success: number;
+  probes: Probe[];
+  wallMs: number;
+}
+
+const REQUESTS_A_SLOT = 2;
+const GOOD_ENOUGH = 0.95;
+const DEFAULT_WAIT_MS = 5000;
+
+/** 1, 2, 4 and so on, ending with `most`. */
+function doublings(most: number): number[] {
+  return [...Array.from({ length: Math.ceil(Math.log2(most)) }, (_, power) => 2 ** power), most];
+}
+
+/** Sweeps concurrency and key count against the first model, with requests the size of a small chunk. */
+export async function bench(context: CommandContext): Promise<void> {
+  const { inputs, flags, terminal, runtime } = context;
+  const [candidate] = requireModels(inputs) as [ModelConfig];
+  const levels = flags.concurrency?.toSorted((a, b) => a - b) ?? doublings(inputs['max-in-flight']);
+  const settings = doublings(candidate.keys.length).flatMap((keys) =>
+    levels.map((concurrency) => ({ keys, concurrency })),
+  );
+  const requests = sum(settings, ({ keys, concurrency }) => keys * concurrency * REQUESTS_A_SLOT);
+  const tokens = requests * estimateTokens(promptChars(probePrompt(SMALLEST_CHUNK)));
+  terminal.info(
+    `This sends up to ${count(requests, 'request')} to ${candidate.model}: about ${count(tokens, 'input token')}, plus what the model writes.`,
+  );
+  if (inputs['token-budget'] && tokens > inputs['token-budget'])
+    throw new UserError('That is over token-budget. Raise it, or try fewer levels with --concurrency.');
+  if (!flags.yes && !(await confirmed())) throw new UserError('Nothing was sent. Add --yes to spend that.');
+
+  const rows: Row[] = [];
+  for (const setting of settings) {
+    // Once a level fails, a higher one would only spend more.
+    if (runtime.signal.aborted || rows.some((row) => row.keys === setting.keys && row.success < GOOD_ENOUGH)) continue;
+    const waits =
+      rows.at(-1)?.probes.map(({ fault }) => fault?.waitMs ?? (fault?.kind === 'rate-limit' ? DEFAULT_WAIT_MS : 0)) ??
+      [];
+    await sleep(runtime.clock, Math.max(0, ...waits), runtime.signal);
+    const row = await measure(
+      context,
+      candidate,
+      setting,
+      sum(rows, ({ probes }) => probes.length),
+    );
+    if (!runtime.signal.aborted) rows.push(row);
+  }
+  report(context, rows);
+}
+
+async function confirmed(): Promise<boolean> {
+  if (!process.stdin.isTTY) return false;
+  const prompt = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await prompt.question('Go on? [y/N] ').catch(() => '');
+  prompt.close();
+  return /^y/i.test(answer.trim());
+}
+
+async function measure(
+  { inputs, runtime }: CommandContext,
+  candidate: ModelConfig,
+  setting: Setting,
+  serial: number,
+): Promise<Row> {
+  const probes: Probe[] = [];
+  const start = runtime.clock.now();
+  let sent = serial;
+  const slot = async (key: string): Promise<void> => {
+    // Nothing more is sent once the provider has asked for a wait.
+    for (
+      let turn = 0;
+      turn < REQUESTS_A_SLOT && !probes.some(({ fault }) => fault?.kind === 'rate-limit' || fault?.waitMs);
+      turn++
+    ) {
+      probes.push(
+        await probe(
+          candidate,
+          key,
+          probePrompt(SMALLEST_CHUNK, sent++),
+          inputs['request-timeout'],
+          runtime,
+          probes.at(-1)?.options,
+        ),
+      );
+    }
+  };
+  await Promise.all(
+    candidate.keys
+      .slice(0, setting.keys)
+      .flatMap((key) => Array.from({ length: setting.concurrency }, () => slot(key))),
+  );
+  return {
+    ...setting,
+    probes,
+    success: probes.filter(({ fault }) => !fault).length / probes.length,
+    wallMs: runtime.clock.now() - start,
+  };
+}
+
+function report({ terminal }: CommandContext, rows: readonly Row[]): void {
+  const cells = rows.map(({ keys, concurrency, success, probes, wallMs }) => {
+    const times = probes.filter(({ fault }) => !fault).map(({ ms }) => Math.round(ms));
+    const refused = probes.filter(({ fault }) => fault?.kind === 'rate-limit').length;
+    return [
+      keys,
+      concurrency,
+      probes.length,
+      Math.round(success * 100),
+      quantile(times, 0.5),
+      quantile(times, 0.95),
+      refused,
+      Math.round(wallMs),
+    ];
+  });
+  terminal.table([
+    ['Keys', 'In flight a key', 'Requests', 'Success %', 'P50 ms', 'P95 ms', '429s', 'Wall ms'],
+    ...cells,
+  ]);
+  const best = least(
+    rows.filter(({ success }) => success >= GOOD_ENOUGH),
+    ({ keys, concurrency }) => -keys * concurrency,
+  );
+  const reason = rows[0]?.probes.find(({ fault }) => fault)?.fault?.reason ?? 'it was stopped';
+  if (!best) throw new UserError(`No setting kept 95% success: ${reason}. Run "diffpool doctor".`);
+  terminal.print(
+    `\nRecommended: max-in-flight ${best.concurrency} with ${count(best.keys, 'key')}, the highest setting that kept 95% success.\n`,
+  );
+}

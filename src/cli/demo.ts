@@ -1,0 +1,80 @@
+import { once } from 'node:events';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { devNull } from 'node:os';
+import { dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { gitIn } from '../git/git.js';
+import { review } from './review.js';
+import { SAMPLE_BASE, SAMPLE_HEAD, SCRIPTED_FINDINGS } from './sample.js';
+import type { CommandContext } from './terminal.js';
+
+/** Runs the real pipeline on a sample repository, against the user's model or else a scripted one. */
+export async function demo(context: CommandContext): Promise<void> {
+  const { inputs, flags, terminal, scratch } = context;
+  const sample = {
+    ...context,
+    folder: await createSample(join(scratch, 'sample')),
+    flags: { ...flags, base: 'HEAD~1', head: 'HEAD' },
+  };
+  if (inputs['api-keys']) return review(sample);
+
+  const server = await startScriptedModel();
+  // A proxy could not reach it.
+  process.env.no_proxy = '*';
+  const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+  terminal.info(
+    'No key is set, so the model is scripted: its findings are canned. Everything else is the real pipeline.',
+  );
+  try {
+    await review({
+      ...sample,
+      inputs: {
+        ...inputs,
+        'api-keys': [''],
+        model: ['scripted'],
+        api: 'chat',
+        'base-url': { baseUrl, api: 'chat' },
+        fallbacks: [],
+      },
+    });
+  } finally {
+    server.close();
+  }
+  terminal.info(
+    'For a real model, run the same command with: DIFFPOOL_API_KEYS=key DIFFPOOL_BASE_URL=https://api.openai.com/v1 DIFFPOOL_MODEL=name',
+  );
+}
+
+async function createSample(folder: string): Promise<string> {
+  await mkdir(folder);
+  const git = gitIn(folder, { GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' });
+  await git(['init', '--quiet']);
+  for (const [message, files] of [
+    ['Start the shop', SAMPLE_BASE],
+    ['Add coupons, and refund only once', SAMPLE_HEAD],
+  ] as const) {
+    for (const [path, content] of Object.entries(files)) {
+      await mkdir(dirname(join(folder, path)), { recursive: true });
+      await writeFile(join(folder, path), content);
+    }
+    await git(['add', '--all']);
+    await git(['-c', 'user.name=diffpool', '-c', 'user.email=', 'commit', '--quiet', '--message', message]);
+  }
+  return folder;
+}
+
+async function startScriptedModel(): Promise<Server> {
+  const server = createServer(async (request, response) => {
+    const asked = await text(request);
+    const findings = SCRIPTED_FINDINGS.filter(({ quote }) => asked.includes(quote));
+    const answer = asked.includes('verdict') ? { verdict: 'confirmed', reason: 'Scripted.' } : { findings };
+    const chunk = { choices: [{ delta: { content: JSON.stringify(answer) }, finish_reason: 'stop' }] };
+    response
+      .writeHead(200, { 'content-type': 'text/event-stream' })
+      .end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return server;
+}

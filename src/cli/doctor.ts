@@ -1,0 +1,80 @@
+import pLimit from 'p-limit';
+import { type FailureKind, quoteProvider } from '../llm/failures.js';
+import { initialParams } from '../llm/request-params.js';
+import { Key } from '../pool/key.js';
+import { RedisStore } from '../pool/redis-store.js';
+import { cached, groupBy } from '../util/collections.js';
+import { count } from '../util/text.js';
+import { requireModels } from './models.js';
+import { probe, probePrompt } from './probe.js';
+import type { CommandContext } from './terminal.js';
+
+const AT_ONCE = 4;
+const PROBE_CHARS = 200;
+
+const REMEDIES: Partial<Record<FailureKind, string>> = {
+  key: 'Replace the key, or see to its account.',
+  'key-doubt': "Check the key's permissions.",
+  'rate-limit': 'The key is accepted, and a review would wait for it.',
+  'too-large': 'Even a tiny request does not fit. Use a larger context window or token limit.',
+  'cut-off': 'Lower reasoning-effort, or choose another model.',
+  unreadable: 'Choose a model that can answer in JSON.',
+  timeout: 'Raise request-timeout.',
+  outage: 'Try again later, and consider fallbacks.',
+};
+
+/** Sends one small request for each key and model. */
+export async function doctor({ inputs, terminal, runtime }: CommandContext): Promise<void> {
+  const keys = new Map<string, Key>();
+  const pairs = requireModels(inputs).flatMap((candidate) =>
+    candidate.keys.map((secret) => ({
+      candidate,
+      key: cached(keys, `${new URL(candidate.baseUrl).origin} ${secret}`, () => new Key(secret, keys.size + 1)),
+    })),
+  );
+  const results = await pLimit(AT_ONCE).map(pairs, async (pair) => ({
+    ...pair,
+    ...(await probe(pair.candidate, pair.key.secret, probePrompt(PROBE_CHARS), inputs['request-timeout'], runtime)),
+  }));
+  const rows = results.map(({ candidate, key, fault, ms, options }) => {
+    const asked = initialParams(candidate);
+    const dropped = [
+      options.format !== asked.format && 'a JSON schema',
+      options.temperature !== asked.temperature && 'temperature',
+      options.effort !== asked.effort && 'reasoning-effort',
+    ].filter(Boolean);
+    const note = fault
+      ? `${fault.reason}. ${REMEDIES[fault.kind] ?? ''} ${quoteProvider(fault, runtime.redactor)}`
+      : dropped.length
+        ? `works without ${dropped.join(' and ')}`
+        : '';
+    return [
+      candidate.model,
+      new URL(candidate.baseUrl).host,
+      key.label,
+      fault ? (fault.kind === 'rate-limit' ? 'busy' : 'FAILED') : 'ok',
+      Math.round(ms),
+      note,
+    ];
+  });
+  terminal.table([['Model', 'Endpoint', 'Key', 'Result', 'ms', ''], ...rows]);
+
+  for (const [account, sharing] of groupBy(results, (result) => result.account)) {
+    const labels = [...new Set(sharing.map(({ key }) => key.label))];
+    if (account && labels.length > 1)
+      terminal.warn(
+        `Keys ${labels.join(', ')} belong to one account and share its limits, so together they carry no more than one.`,
+      );
+  }
+  if (inputs['pool-url']) {
+    const store = new RedisStore(inputs['pool-url'], 'doctor', runtime.clock, {
+      info: () => {},
+      warn: (message) => terminal.fail(message),
+    });
+    await store.update(() => {});
+    if (store.leaseMs) terminal.print('The store at pool-url works.\n');
+    store.close();
+  }
+  const failed = results.filter(({ fault }) => fault && fault.kind !== 'rate-limit').length;
+  if (failed) terminal.fail(`${failed} of ${count(results.length, 'test')} failed.`);
+}

@@ -1,0 +1,45 @@
+export const APIS = ['chat', 'responses', 'messages'] as const;
+export type Api = (typeof APIS)[number];
+
+const API_PATHS: Record<Api, string> = {
+  chat: '/chat/completions',
+  responses: '/responses',
+  messages: '/messages',
+};
+
+// Providers that serve their API under a prefix which people leave out.
+const HOME_PATHS: [RegExp, string][] = [
+  [/^generativelanguage\.googleapis\.com$/, '/v1beta/openai'],
+  [/^openrouter\.ai$/, '/api/v1'],
+  [/^api\.groq\.com$/, '/openai/v1'],
+  [/\.azure\.(com|us|cn)$/, '/openai/v1'],
+];
+
+export interface Endpoint {
+  /** Without the wire's own path; a query such as Azure's `api-version` is kept. */
+  baseUrl: string;
+  /** The wire that a pasted endpoint path or the host implies. */
+  api: Api;
+}
+
+/** Understands a base URL as people paste it, or returns undefined. */
+export function parseEndpoint(pasted: string): Endpoint | undefined {
+  if (!/^https?:\/\/\S+$/i.test(pasted) || !URL.canParse(pasted)) return undefined;
+  const url = new URL(pasted);
+  if (url.username || url.password) return undefined;
+  const typed = url.pathname.replace(/\/+/g, '/').replace(/\/$/, '');
+  const pastedApi = APIS.find((api) => typed.endsWith(API_PATHS[api]));
+  const path = pastedApi ? typed.slice(0, -API_PATHS[pastedApi].length) : typed;
+  const home = HOME_PATHS.find(([host]) => host.test(url.hostname))?.[1];
+  const whole = pastedApi !== undefined || /\/(v\d\w*|deployments)(\/|$)/i.test(path);
+  if (!pastedApi && home?.startsWith(`${path}/`)) url.pathname = home;
+  else url.pathname = whole ? path : `${path}/v1`;
+  url.hash = '';
+  return { baseUrl: url.href, api: pastedApi ?? (url.hostname === 'api.anthropic.com' ? 'messages' : 'chat') };
+}
+
+export function endpointUrl(baseUrl: string, api: Api): URL {
+  const url = new URL(baseUrl);
+  url.pathname = url.pathname.replace(/\/$/, '') + API_PATHS[api];
+  return url;
+}

@@ -1,0 +1,102 @@
+// How single values are read, whether they come as text (inputs, flags) or as YAML (the config file).
+import { parse } from 'yaml';
+import * as z from 'zod';
+
+const SEPARATOR = /[,，、;；\r\n]/;
+// A comma inside braces belongs to a glob such as *.{js,ts}.
+const GLOB_ITEM = /(?:\{[^{}\r\n]*\}|[^,，、;；\r\n])+/g;
+
+export function unquote(text: string): string {
+  return text.replace(/^[\s\u200b"'`“”‘’]+|[\s\u200b"'`“”‘’]+$/g, '');
+}
+
+function tidy(items: string[]): string[] {
+  const bare = items.map((item) => unquote(item.trim().replace(/^- +/, '')));
+  return [...new Set(bare.filter(Boolean))];
+}
+
+/** Takes off the brackets of a list typed as `["a", "b"]`. */
+function unbracket(text: string): string {
+  return text.trim().replace(/^\[(\s*["'].*["'],?\s*)\]$/s, '$1');
+}
+
+export function splitKeys(text: string): string[] {
+  return tidy(
+    unbracket(text)
+      .replace(/\bBearer +|^ *- +/gim, '')
+      .replace(/\s/g, ',')
+      .split(SEPARATOR),
+  );
+}
+
+const textOrItems = z.union([z.string(), z.array(z.coerce.string())], { error: 'must be text or a list' });
+
+export const names = textOrItems.transform((value) => tidy(unbracket([value].flat().join('\n')).split(SEPARATOR)));
+
+export const keyList = textOrItems
+  .transform((value) => splitKeys([value].flat().join('\n')))
+  .refine((keys) => keys.length > 0, 'holds no key; give one or more, or "none" for a server without keys')
+  .refine(
+    (keys) => keys.every((key) => /^[!-~]+$/.test(key)),
+    'holds a character that no key has; paste the keys again',
+  )
+  .transform((keys) => keys.map((key) => (key.toLowerCase() === 'none' ? '' : key)));
+
+export const globs = textOrItems
+  .transform((value) => tidy(unbracket([value].flat().join('\n')).match(GLOB_ITEM) ?? []))
+  .refine(
+    (patterns) => !patterns.some((pattern) => pattern.startsWith('!')),
+    'cannot hold a pattern that starts with "!"; list the paths that you mean',
+  );
+
+export const prose = textOrItems.transform((value) => [value].flat().join('\n').replaceAll('\r\n', '\n').trim());
+
+const lowerCase = (value: unknown): string => unquote(String(value).normalize('NFKC')).toLowerCase();
+
+export function oneOf<const T extends readonly [string, ...string[]]>(words: T): z.ZodType<T[number]> {
+  const error = (issue: { input?: unknown }): string => `must be one of ${words.join(', ')}, not "${issue.input}"`;
+  return z.preprocess(lowerCase, z.enum(words, { error }));
+}
+
+export const flag = z.preprocess(lowerCase, z.stringbool({ error: 'must be true or false' }));
+
+export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): z.ZodType<number> {
+  const error = `must be a whole number ${max < Number.MAX_SAFE_INTEGER ? `from ${min} to ${max}` : `of ${min} or more`}`;
+  const ungrouped = (value: unknown): number => Number(lowerCase(value).replace(/(?<=\d)[,_ ](?=\d{3}(?!\d))/g, ''));
+  const ambiguous = (value: unknown): boolean => /\.\d{3}$/.test(String(value));
+  return z.preprocess(
+    (value) => (ambiguous(value) ? value : ungrouped(value)),
+    z.int({ error }).min(min, error).max(max, error),
+  );
+}
+
+export function decimal(min: number, max: number): z.ZodType<number> {
+  const error = `must be a number from ${min} to ${max}, written like 0.5`;
+  return z.preprocess((value) => Number(lowerCase(value)), z.number({ error }).min(min, error).max(max, error));
+}
+
+/** Reads text as YAML. The parser's own message is left out, since it quotes the text and the text may hold keys. */
+export function fromYaml(value: unknown, context: z.RefinementCtx): unknown {
+  if (typeof value !== 'string') return value;
+  try {
+    return parse(value, { schema: 'failsafe', logLevel: 'error' });
+  } catch {
+    context.addIssue('is not valid YAML; check its indentation and quotes');
+    return z.NEVER;
+  }
+}
+
+/** `Min_Severity`, `minSeverity` and `min severity` all name `min-severity`. */
+export function canonicalName(name: string): string {
+  return name
+    .trim()
+    .replace(/(?<=[a-z])(?=[A-Z])|[_ ]+/g, '-')
+    .toLowerCase();
+}
+
+/** A mapping with canonical names and without its empty entries, since an empty value is an unset one. */
+export function normalizeKeys(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  const entries = Object.entries(value).filter(([, item]) => item != null && (typeof item !== 'string' || item.trim()));
+  return Object.fromEntries(entries.map(([name, item]) => [canonicalName(name), item]));
+}

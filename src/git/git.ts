@@ -1,0 +1,58 @@
+import { spawn } from 'node:child_process';
+import { UserError } from '../util/errors.js';
+import { megabytes } from '../util/limits.js';
+import { shorten } from '../util/text.js';
+
+export interface GitOptions {
+  input?: string;
+  env?: Record<string, string>;
+  signal?: AbortSignal;
+  /** Output past this size stops git, and fails with advice to narrow the change. */
+  maxBytes?: number;
+}
+
+export type Git = (args: string[], options?: GitOptions) => Promise<Buffer>;
+
+export class GitError extends UserError {}
+
+const QUIET = {
+  GIT_TERMINAL_PROMPT: '0',
+  GIT_OPTIONAL_LOCKS: '0',
+  GIT_NO_REPLACE_OBJECTS: '1',
+  GIT_DIFF_OPTS: '',
+  GIT_FLUSH: '0',
+};
+
+/** Runs git in `cwd`, without a shell. */
+export function gitIn(cwd: string, sharedEnv: Record<string, string> = {}): Git {
+  return (args, { input = '', env, signal, maxBytes = Number.POSITIVE_INFINITY } = {}) =>
+    new Promise((resolve, reject) => {
+      const child = spawn('git', args, { cwd, signal, env: { ...process.env, ...QUIET, ...sharedEnv, ...env } });
+      const output: Buffer[] = [];
+      let bytes = 0;
+      let complaint = '';
+      child.stdout.on('data', (part: Buffer) => {
+        bytes += part.length;
+        if (bytes <= maxBytes) return void output.push(part);
+        child.kill();
+        reject(
+          new UserError(`The diff is over ${megabytes(maxBytes)}. Split the change, or skip its bulk with exclude.`),
+        );
+      });
+      child.stderr.setEncoding('utf8').on('data', (text: string) => {
+        complaint = shorten(complaint + text, 600);
+      });
+      child.on('error', (error) => {
+        const reason = signal?.aborted
+          ? `Stopped during git ${args[0]}: ${signal.reason}.`
+          : `git could not start (${error.message}). Install git 2.31 or later.`;
+        reject(new UserError(reason));
+      });
+      child.on('close', (code) => {
+        if (code === 0) resolve(Buffer.concat(output));
+        else reject(new GitError(`git ${args[0]} failed: ${complaint.trim() || `exit code ${code}`}`));
+      });
+      // Git may exit before it reads its input; the exit code tells what happened.
+      child.stdin.on('error', () => {}).end(input);
+    });
+}

@@ -1,0 +1,103 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { copyFile, mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { backoffMs, sleep, systemClock } from '../util/clock.js';
+import { UserError } from '../util/errors.js';
+import { type Git, GitError, gitIn } from './git.js';
+import { type CommitRange, Repository } from './repository.js';
+
+export interface Remote {
+  url: string;
+  /** The value of the Authorization header. */
+  authorization: string;
+  /** A checkout whose objects may be borrowed. Nothing is written to it. */
+  workspace?: string;
+  scratch: string;
+  signal?: AbortSignal;
+}
+
+export interface BaseCommits {
+  baseTip: string;
+  mergeBase: string;
+}
+
+const FETCH_TRIES = 3;
+
+export interface FetchTarget {
+  baseBranch: string;
+  head: string;
+  /** When the host cannot name it, git works it out from the commits alone. */
+  fork?: BaseCommits;
+}
+
+/** Brings the three commits of a pull request into a bare repository of our own, with no history between them. */
+export async function openRemoteRange(remote: Remote, target: Promise<FetchTarget>): Promise<CommitRange> {
+  const folder = join(remote.scratch, 'repository');
+  const [git, { baseBranch, head, fork }] = await Promise.all([createBare(folder, remote), target]);
+  await borrowObjects(folder, remote.workspace);
+  const { baseTip, mergeBase } = fork ?? (await findBaseCommits(remote, baseBranch, head));
+  const wanted = [...new Set([baseTip, mergeBase, head])];
+  const present = (await git(['cat-file', '--batch-check'], { input: `${wanted.join('\n')}\n` })).toString();
+  const missing = wanted.filter((id) => present.includes(`${id} missing`));
+  if (missing.length) await fetch(git, remote, ['--depth=1', remote.url, ...missing]);
+  return { repository: new Repository(git, remote.scratch, join(folder, 'objects')), baseTip, mergeBase, head };
+}
+
+async function createBare(folder: string, remote: Remote): Promise<Git> {
+  await mkdir(folder);
+  const header = `http.${remote.url}.extraheader`;
+  // The empty value drops headers from the machine's own settings, since GitHub refuses two.
+  const settings = [
+    [header, ''],
+    [header, `Authorization: ${remote.authorization}`],
+    ['gc.auto', '0'],
+    ['maintenance.auto', 'false'],
+    ['fetch.unpackLimit', '1'],
+  ];
+  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
+  const env = Object.fromEntries(
+    settings.flatMap(([key, value], index) => [
+      [`GIT_CONFIG_KEY_${first + index}`, key],
+      [`GIT_CONFIG_VALUE_${first + index}`, value],
+    ]),
+  );
+  const git = gitIn(folder, { ...env, GIT_CONFIG_COUNT: String(first + settings.length), GIT_DIR: folder });
+  await git(['init', '--bare', '--quiet', '--template=']);
+  return git;
+}
+
+async function borrowObjects(folder: string, workspace: string | undefined): Promise<void> {
+  if (!workspace) return;
+  const [objects, shallow] = [join(workspace, '.git', 'objects'), join(workspace, '.git', 'shallow')];
+  const packs = join(objects, 'pack');
+  // A partial clone has commits without their files, and would pass them off as whole.
+  if (!existsSync(packs) || readdirSync(packs).some((name) => name.endsWith('.promisor'))) return;
+  await writeFile(join(folder, 'objects', 'info', 'alternates'), `${objects}\n`);
+  if (existsSync(shallow)) await copyFile(shallow, join(folder, 'shallow'));
+}
+
+async function findBaseCommits(remote: Remote, baseBranch: string, head: string): Promise<BaseCommits> {
+  const git = await createBare(join(remote.scratch, 'commits'), remote);
+  await git(['remote', 'add', 'origin', remote.url]);
+  await fetch(git, remote, ['--filter=tree:0', 'origin', `refs/heads/${baseBranch}:refs/base`, head]);
+  const baseTip = (await git(['rev-parse', 'refs/base'])).toString().trim();
+  const found = await git(['merge-base', baseTip, head]).catch(() => {
+    throw new UserError(`The pull request shares no history with ${baseBranch}. Rebase it on that branch.`);
+  });
+  return { baseTip, mergeBase: found.toString().trim() };
+}
+
+async function fetch(git: Git, remote: Remote, args: string[]): Promise<void> {
+  for (let failures = 0; ; failures++) {
+    try {
+      return void (await git(['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', ...args], {
+        signal: remote.signal,
+      }));
+    } catch (error) {
+      if (!(error instanceof GitError)) throw error;
+      if (failures + 1 === FETCH_TRIES)
+        throw new UserError(`${error.message}. Check that github-token has "contents: read".`);
+      await sleep(systemClock, backoffMs(systemClock, failures), remote.signal);
+    }
+  }
+}

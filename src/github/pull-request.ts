@@ -1,0 +1,70 @@
+import type { BaseCommits, FetchTarget } from '../git/remote.js';
+import type { ChangeDescription } from '../prompts/prompt-builder.js';
+import { cached } from '../util/collections.js';
+import { UserError } from '../util/errors.js';
+import { type GitHubClient, GitHubError } from './client.js';
+import type { Trigger } from './trigger.js';
+
+export interface PullRequest extends FetchTarget {
+  about: ChangeDescription;
+  /** The pull request had moved past the event's commit when this run began. */
+  outdated: boolean;
+}
+
+/** The base branch is asked for by name, since the event's `base.sha` lags and outlives a change of base. */
+export async function readPullRequest(client: GitHubClient, trigger: Trigger): Promise<PullRequest> {
+  const guess = trigger.head && trigger.baseBranch ? askFork(client, trigger.baseBranch, trigger.head) : undefined;
+  const { data: pull } = await client
+    .read(() => client.octokit.rest.pulls.get({ ...client.repo, pull_number: trigger.number }))
+    .catch((error: GitHubError) => {
+      const remedy = error.status === 404 ? 'Check pr-number, and that' : 'Run again, or check that';
+      throw new UserError(
+        `Pull request #${trigger.number} cannot be read (${error.message}). ${remedy} github-token has "pull-requests: read".`,
+      );
+    });
+  const [head, baseBranch] = [trigger.head ?? pull.head.sha, pull.base.ref];
+  const fork = await (guess && baseBranch === trigger.baseBranch ? guess : askFork(client, baseBranch, head));
+  const about = { title: pull.title, description: pull.body ?? '' };
+  return { baseBranch, head, fork, about, outdated: head !== pull.head.sha };
+}
+
+/** One call names the merge base, which git could learn only by fetching history. Page two spares GitHub the diff. */
+function askFork(client: GitHubClient, branch: string, head: string): Promise<BaseCommits | undefined> {
+  const compare = { ...client.repo, basehead: `refs/heads/${branch}...${head}`, per_page: 1, page: 2 };
+  return client
+    .read(() => client.octokit.rest.repos.compareCommitsWithBasehead(compare), 1)
+    .then(({ data }) => ({ baseTip: data.base_commit.sha, mergeBase: data.merge_base_commit.sha }))
+    .catch(() => undefined);
+}
+
+/** Returns a function that tells whether someone has write access. It asks GitHub once for each. */
+export function writers(client: GitHubClient): (login: string) => Promise<boolean> {
+  const known = new Map<string, Promise<boolean>>();
+  return (username) =>
+    cached(known, username, () =>
+      client
+        .read(() => client.octokit.rest.repos.getCollaboratorPermissionLevel({ ...client.repo, username }))
+        .then(({ data }) => ['admin', 'maintain', 'write'].includes(data.permission))
+        .catch((error) => (error instanceof GitHubError && error.forbidden ? false : Promise.reject(error))),
+    );
+}
+
+/** Says nothing when the token lacks `statuses: write`, which is optional. */
+export async function setStatus(
+  client: GitHubClient,
+  status: {
+    sha: string;
+    context: string;
+    state: 'success' | 'failure' | 'error';
+    description: string;
+    target_url: string;
+  },
+): Promise<string | undefined> {
+  return client
+    .write(() => client.octokit.rest.repos.createCommitStatus({ ...client.repo, ...status }))
+    .then(
+      () => undefined,
+      (error: GitHubError) =>
+        error.forbidden ? undefined : `The commit status could not be set (${error.message}). Run again.`,
+    );
+}

@@ -1,0 +1,49 @@
+import * as z from 'zod';
+
+export interface Prompt {
+  /** The same for every request of its kind, and sent first, so that providers can cache it. */
+  system: string;
+  user: string;
+  schema: { name: string; schema: object };
+}
+
+/** The parts of a request that a server may refuse. */
+export interface RequestParams {
+  format: 'schema' | 'json' | 'text';
+  temperature?: number;
+  effort?: string;
+  /** Only Messages needs a cap. Elsewhere one would be charged against the token limit. */
+  outputCap: number;
+  streamUsage: boolean;
+  cacheMarks: boolean;
+}
+
+/** A reply, filled in as its events arrive. */
+export interface ModelReply {
+  text: string;
+  /** Missing while the stream has not said that it is over. */
+  end?: 'complete' | 'cut-off' | 'refused' | 'broken';
+  /** An error that came inside a 200. */
+  error?: unknown;
+  inputTokens?: number;
+  outputTokens?: number;
+}
+
+export interface ApiAdapter {
+  headers(key: string): Record<string, string>;
+  body(model: string, prompt: Prompt, options: RequestParams): object;
+  /** Reads one event of a stream, or the whole body from a server that did not stream. */
+  read(payload: unknown, reply: ModelReply): void;
+}
+
+/** A field that servers leave out, set to null or fill with something else. */
+export function loose<T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<T>> {
+  return schema.optional().catch(undefined);
+}
+
+export const text = loose(z.string());
+export const tokens = loose(z.number().nonnegative());
+
+export function bearer(key: string): Record<string, string> {
+  return key ? { authorization: `Bearer ${key}` } : {};
+}

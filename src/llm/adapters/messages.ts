@@ -1,0 +1,66 @@
+import * as z from 'zod';
+import { type ApiAdapter, loose, type ModelReply, text, tokens } from './adapter.js';
+
+const usage = loose(
+  z.object({
+    input_tokens: tokens,
+    output_tokens: tokens,
+    cache_read_input_tokens: tokens,
+    cache_creation_input_tokens: tokens,
+  }),
+);
+const block = z.object({ type: text, text, stop_reason: text });
+const event = loose(
+  z.object({
+    type: text,
+    error: z.unknown().optional(),
+    message: loose(z.object({ usage })),
+    delta: loose(block),
+    content: loose(z.array(block)),
+    stop_reason: text,
+    usage,
+  }),
+);
+
+const ENDS: Record<string, ModelReply['end']> = {
+  end_turn: 'complete',
+  stop_sequence: 'complete',
+  max_tokens: 'cut-off',
+  model_context_window_exceeded: 'cut-off',
+  refusal: 'refused',
+};
+
+export const messages: ApiAdapter = {
+  headers: (key) => ({ 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) }),
+
+  body(model, { system, user, schema }, options) {
+    const format = options.format === 'schema' ? { type: 'json_schema', schema: schema.schema } : undefined;
+    return {
+      model,
+      system: options.cacheMarks ? [{ type: 'text', text: system, cache_control: { type: 'ephemeral' } }] : system,
+      messages: [{ role: 'user', content: user }],
+      stream: true,
+      max_tokens: options.outputCap,
+      output_config: format || options.effort ? { format, effort: options.effort } : undefined,
+      temperature: options.temperature,
+    };
+  },
+
+  read(payload, reply) {
+    const data = event.parse(payload);
+    if (!data) return;
+    if (data.type === 'error' || data.error) reply.error = payload;
+    for (const part of data.content ?? [data.delta]) {
+      if (part?.type === 'text' || part?.type === 'text_delta') reply.text += part.text ?? '';
+    }
+    const stop = data.delta?.stop_reason ?? data.stop_reason;
+    if (stop) reply.end = ENDS[stop] ?? 'broken';
+    const counted = data.usage ?? data.message?.usage;
+    const input =
+      (counted?.input_tokens ?? 0) +
+      (counted?.cache_read_input_tokens ?? 0) +
+      (counted?.cache_creation_input_tokens ?? 0);
+    if (input) reply.inputTokens = Math.max(input, reply.inputTokens ?? 0);
+    reply.outputTokens = counted?.output_tokens ?? reply.outputTokens;
+  },
+};

@@ -1,0 +1,55 @@
+import * as z from 'zod';
+import { type ApiAdapter, bearer, loose, type ModelReply, text, tokens } from './adapter.js';
+
+const item = z.object({ type: text, phase: text, content: loose(z.array(z.object({ type: text, text }))) });
+const response = z.object({
+  status: text,
+  error: z.unknown().optional(),
+  incomplete_details: loose(z.object({ reason: text })),
+  output: loose(z.array(item)),
+  usage: loose(z.object({ input_tokens: tokens, output_tokens: tokens })),
+});
+const event = loose(response.extend({ type: text, delta: text, response: loose(response) }));
+
+function finish(whole: z.output<typeof response>, reply: ModelReply): void {
+  const answers = whole.output?.filter(({ type, phase }) => type === 'message' && phase !== 'commentary') ?? [];
+  const parts = answers.flatMap((answer) => answer.content ?? []);
+  // The final output leaves out commentary, which the deltas do not. Some gateways send it empty.
+  if (whole.output?.length) reply.text = parts.map((part) => (part.type === 'output_text' ? part.text : '')).join('');
+  reply.inputTokens = whole.usage?.input_tokens;
+  reply.outputTokens = whole.usage?.output_tokens;
+  if (whole.incomplete_details?.reason === 'content_filter' || parts.some((part) => part.type === 'refusal'))
+    reply.end = 'refused';
+  else reply.end = whole.status === 'completed' ? 'complete' : whole.status === 'incomplete' ? 'cut-off' : 'broken';
+}
+
+export const responses: ApiAdapter = {
+  headers: bearer,
+
+  body: (model, { system, user, schema }, options) => ({
+    model,
+    instructions: system,
+    input: user,
+    stream: true,
+    // The default keeps the code on the provider's side for 30 days or more.
+    store: false,
+    text: {
+      schema: { format: { type: 'json_schema', ...schema, strict: true } },
+      json: { format: { type: 'json_object' } },
+      text: undefined,
+    }[options.format],
+    temperature: options.temperature,
+    reasoning: options.effort && { effort: options.effort },
+  }),
+
+  read(payload, reply) {
+    const data = event.parse(payload);
+    if (!data) return;
+    if (data.type === 'error' || data.error) reply.error = payload;
+    if (data.response?.error) reply.error = { error: data.response.error };
+    if (data.type === 'response.output_text.delta') reply.text += data.delta ?? '';
+    const [, status] = /^response\.(completed|incomplete|failed)$/.exec(data.type ?? '') ?? [];
+    if (status) finish({ ...data.response, status: data.response?.status ?? status }, reply);
+    else if (!data.type && data.status) finish(data, reply);
+  },
+};

@@ -1,0 +1,91 @@
+import type { Clock } from '../util/clock.js';
+import { quantile } from '../util/collections.js';
+
+const EXTRA_SHARE = 0.15;
+const FEWEST_PEERS = 4;
+const KEPT_PEERS = 200;
+// "Far later" is this many times the median and this much beyond it, and more where times vary widely.
+const LATE = { factor: 3, marginMs: 1200, spreadPower: 2.5 };
+
+interface Timing {
+  start: number;
+  chars: number;
+  firstEventMs?: number;
+  /** Set while the request is silent and has no copy. */
+  onLate?: () => void;
+}
+
+export interface HedgeTimer {
+  answered(): void;
+  ended(): void;
+}
+
+/** Times each request's first event against its peers', and says when one is worth a second copy. */
+export class Hedger {
+  #timings: Timing[] = [];
+  #requests = 0;
+  #copies = 0;
+  #cancelTimer?: () => void;
+
+  constructor(private readonly clock: Clock) {}
+
+  watch(chars: number, isCopy: boolean, onLate: () => void): HedgeTimer {
+    const timing: Timing = { start: this.clock.now(), chars, onLate };
+    this.#timings.push(timing);
+    if (!isCopy) this.#requests += 1;
+    this.#review();
+    return {
+      answered: () => {
+        timing.firstEventMs = this.clock.now() - timing.start;
+        timing.onLate = undefined;
+        this.#review();
+      },
+      ended: () => {
+        const oldest = this.#timings.length - KEPT_PEERS;
+        this.#timings = this.#timings.filter((other, index) =>
+          other.firstEventMs === undefined ? other !== timing : index >= oldest,
+        );
+        this.#review();
+      },
+    };
+  }
+
+  /** A request that the provider turned away earns no copies. */
+  discount(): void {
+    this.#requests -= 1;
+  }
+
+  #review(): void {
+    this.#cancelTimer?.();
+    const now = this.clock.now();
+    const answered = this.#timings.flatMap((timing) => timing.firstEventMs ?? []);
+    if (answered.length < FEWEST_PEERS) return;
+    // The quick ones answer first, so those still silent count as having taken at least this long.
+    const typical = quantile(answered, 0.5);
+    const silent = this.#timings
+      .filter((timing) => timing.firstEventMs === undefined)
+      .map((timing) => now - timing.start);
+    const times = [...answered, ...silent.filter((ms) => ms > typical)];
+    const median = quantile(times, 0.5);
+    const spread = (quantile(times, 0.75) + 1) / (quantile(times, 0.25) + 1);
+    const lateMs = Math.max(median * Math.max(LATE.factor, spread ** LATE.spreadPower), median + LATE.marginMs);
+    const usualChars = quantile(
+      this.#timings.map((timing) => timing.chars),
+      0.5,
+    );
+
+    let next = Number.POSITIVE_INFINITY;
+    for (const timing of this.#timings) {
+      const { onLate } = timing;
+      if (!onLate || this.#copies + 1 > this.#requests * EXTRA_SHARE) continue;
+      const lateAt = timing.start + lateMs * Math.max(1, Math.sqrt(timing.chars / usualChars));
+      if (lateAt > now) next = Math.min(next, lateAt);
+      else {
+        timing.onLate = undefined;
+        this.#copies += 1;
+        onLate();
+      }
+    }
+    if (Number.isFinite(next)) this.#cancelTimer = this.clock.after(next - now, () => this.#review());
+  }
+}

@@ -1,0 +1,95 @@
+// Every way in which providers say how long to wait and how much allowance is left.
+import type { Quota } from '../pool/buckets.js';
+import type { RateLimitInfo } from '../pool/pool.js';
+import { least } from '../util/collections.js';
+
+export type Headers = Record<string, string | string[] | undefined>;
+
+const UNIT_MS: Record<string, number> = {
+  ms: 1,
+  mil: 1,
+  s: 1000,
+  sec: 1000,
+  m: 60_000,
+  min: 60_000,
+  h: 3_600_000,
+  hou: 3_600_000,
+};
+const AMOUNT = String.raw`(\d{1,12}(?:\.\d{1,12})?) ?(milliseconds?|seconds?|minutes?|hours?|secs?|mins?|ms|[hms])(?![a-z])`;
+const WAIT_IN_TEXT = new RegExp(
+  String.raw`(?:(?:try again|retry|wait)(?: in| after| for)?|retryDelay\W{1,8}) ?((?:${AMOUNT} ?)+)`,
+  'gi',
+);
+
+export function header(headers: Headers, name: string): string | undefined {
+  return [headers[name]].flat()[0]?.trim();
+}
+
+function durationMs(text: string): number {
+  const amounts = [...text.toLowerCase().matchAll(new RegExp(AMOUNT, 'g'))];
+  return amounts.reduce((total, [, amount, unit = '']) => total + Number(amount) * (UNIT_MS[unit.slice(0, 3)] ?? 0), 0);
+}
+
+/** Reads seconds, a duration such as `6m0s`, a date, or an epoch time, as milliseconds from `now`. */
+function timeLeft(value: string | undefined, now: number): number | undefined {
+  if (!value) return undefined;
+  const number = Number(value);
+  let ms = Number.NaN;
+  if (number >= 1e12) ms = number - now;
+  else if (number >= 0) ms = number * 1000 - (number >= 1e9 ? now : 0);
+  else if (/^[\d.]+[hms][\d.hms]*$/.test(value)) ms = durationMs(value);
+  else if (/\d:\d\d/.test(value)) ms = Date.parse(value) - now;
+  return Number.isFinite(ms) ? Math.max(0, ms) : undefined;
+}
+
+/** Dates are read against the server's own clock when ours is plainly off. Its Date header drops the fraction. */
+function serverTime(headers: Headers, now: number): number {
+  const stated = Date.parse(header(headers, 'date') ?? '');
+  return Math.abs(stated - now) > 2000 ? stated : now;
+}
+
+/** The longest wait that any header or the body asks for. */
+export function readRetryDelay(headers: Headers, body: string, localNow: number): number | undefined {
+  const now = serverTime(headers, localNow);
+  const stated = [
+    Number(header(headers, 'retry-after-ms') || Number.NaN),
+    ...[headers['retry-after']].flat().map((value) => timeLeft(value?.trim(), now)),
+    ...[...body.matchAll(WAIT_IN_TEXT)].map((match) => durationMs(match[1] ?? '')),
+  ];
+  // These tell when an allowance is whole again, which is later than one request needs, so they come second.
+  const spent = Object.values(readRateLimits(headers, localNow).allowances).filter(
+    (allowance) => allowance.remaining === 0,
+  );
+  const resets = [
+    timeLeft(header(headers, 'x-ratelimit-reset') ?? /x-ratelimit-reset\W{1,8}(\d+)/i.exec(body)?.[1], now),
+    ...spent.map((allowance) => allowance.resetMs),
+  ];
+  const known = (waits: (number | undefined)[]): number[] =>
+    waits.filter((ms): ms is number => Number.isFinite(ms) && Number(ms) >= 0);
+  const waits = [known(stated), known(resets).filter(Boolean)].find((found) => found.length);
+  return waits && Math.max(...waits);
+}
+
+export function readRateLimits(headers: Headers, localNow: number): RateLimitInfo {
+  const now = serverTime(headers, localNow);
+  const allowance = (kinds: string[]): Quota | undefined => {
+    const found = kinds.flatMap((kind) => {
+      const field = (name: string): string | undefined =>
+        header(headers, `x-ratelimit-${name}-${kind}`) ?? header(headers, `anthropic-ratelimit-${kind}-${name}`);
+      const [limit, remaining] = [Number(field('limit')), Number(field('remaining') || Number.NaN)];
+      // Azure sends -1 for "unknown".
+      return limit > 0 && remaining >= 0 && Number.isFinite(limit + remaining)
+        ? [{ limit, remaining, resetMs: timeLeft(field('reset'), now) }]
+        : [];
+    });
+    return least(found, ({ remaining }) => remaining);
+  };
+  const [requests, tokens] = [
+    allowance(['requests']),
+    allowance(['input-tokens']) ?? allowance(['tokens', 'project-tokens']),
+  ];
+  return {
+    account: header(headers, 'openai-organization') ?? header(headers, 'anthropic-organization-id'),
+    allowances: { ...(requests && { requests }), ...(tokens && { tokens }) },
+  };
+}

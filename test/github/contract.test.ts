@@ -1,0 +1,90 @@
+// Checks the calls that diffpool makes, and the stand-in's answers, against GitHub's published schemas.
+import { readFileSync } from 'node:fs';
+import { Ajv } from 'ajv';
+import addFormats from 'ajv-formats';
+import { buildClientSchema, graphql } from 'graphql';
+import { expect, test } from 'vitest';
+import { defectLine, functionSource } from '../support/code.js';
+import { setUpPullRequest } from '../support/pull-request.js';
+
+const published = (path) => JSON.parse(readFileSync(`node_modules/@octokit/${path}`, 'utf8'));
+
+/** A life that makes every kind of call. */
+async function recordCalls() {
+  const override = ({ isCheck, text }) =>
+    !isCheck &&
+    text.includes("'a'") && {
+      reply: {
+        findings: [
+          { path: 'a.ts', quote: `${defectLine('a')}\nsecond(line);`, severity: 'high', title: 'T', body: 'B' },
+        ],
+      },
+    };
+  const defective = { 'a.ts': functionSource('a', 4, [defectLine('a'), 'second(line);']) };
+  const { github, run, push } = await setUpPullRequest({}, defective, { override });
+  github.say('author', '/diffpool dismiss 00000000');
+  for (const files of [{}, { 'a.ts': functionSource('a') }, defective]) await (push(files) ?? run());
+  return github.calls;
+}
+
+test('REST requests and answers follow the OpenAPI description', async () => {
+  const api = published('openapi/generated/api.github.com.json');
+  const resolved = (node) =>
+    node.$ref
+      ? node.$ref
+          .split('/')
+          .slice(1)
+          .reduce((at, step) => at[step], api)
+      : node;
+  // The stand-in leaves out fields that diffpool does not read, but may invent none.
+  const tighten = (node, partial, depth = 0) => {
+    const { properties, items, required, type, format, enum: values } = resolved(node);
+    if (depth > 3) return {};
+    const fields =
+      properties &&
+      Object.fromEntries(Object.entries(properties).map(([name, field]) => [name, tighten(field, partial, depth + 1)]));
+    return {
+      ...{ type, format, enum: values },
+      ...(fields && { properties: fields, additionalProperties: false }),
+      ...(items && { items: tighten(items, partial, depth + 1) }),
+      ...(required && !partial && { required }),
+    };
+  };
+  const ajv = addFormats(new Ajv({ strict: false }));
+  const errorsIn = (value, holder, partial) =>
+    ajv.validate(tighten(resolved(holder).content['application/json'].schema, partial), value) ? [] : ajv.errors;
+
+  const used = new Set();
+  for (const { method, path, query, body, answer } of (await recordCalls()).filter(
+    (call) => call.path !== '/graphql',
+  )) {
+    const [, item] = Object.entries(api.paths).find(
+      ([template, verbs]) =>
+        verbs[method.toLowerCase()] && new RegExp(`^${template.replace(/\{.*?\}/g, '[^/]+')}$`).test(path),
+    );
+    const operation = item[method.toLowerCase()];
+    used.add(operation.operationId);
+    expect(operation.parameters.map((parameter) => resolved(parameter).name)).toEqual(
+      expect.arrayContaining(Object.keys(query)),
+    );
+    if (method !== 'GET') expect(errorsIn(body, operation.requestBody, false)).toEqual([]);
+    expect(errorsIn(answer[1], operation.responses[answer[0]], true)).toEqual([]);
+  }
+  expect(used.size).toBe(8);
+});
+
+test("GraphQL queries run on GitHub's schema, and give the stand-in's answers", async () => {
+  const schema = buildClientSchema(published('graphql-schema/schema.json'));
+  const calls = (await recordCalls()).filter(({ path }) => path === '/graphql');
+  expect(new Set(calls.map(({ body }) => body.query)).size).toBe(3);
+  for (const { body, answer } of calls) {
+    const { data, errors } = await graphql({
+      schema,
+      source: body.query,
+      variableValues: body.variables,
+      rootValue: answer[1].data,
+    });
+    expect(errors).toBeUndefined();
+    expect(data).toMatchObject(JSON.parse(JSON.stringify(answer[1].data)));
+  }
+});

@@ -1,0 +1,162 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { classify } from '../../src/llm/failures.js';
+import { readRateLimits, readRetryDelay } from '../../src/llm/rate-limit-headers.js';
+import { detectTruncation } from '../../src/llm/truncation.js';
+
+const error = (message, more = {}) => JSON.stringify({ error: { message, ...more } });
+
+test.each([
+  ['key', 401, error('no')],
+  ['key', 400, '{"code":"Client specified an invalid argument","error":"Incorrect API key provided: xa***bc"}'],
+  ['key', 400, '[{"error":{"code":400,"message":"API key not valid.","details":[{"reason":"API_KEY_INVALID"}]}}]'],
+  ['key', 400, error('User location is not supported', { status: 'FAILED_PRECONDITION' })],
+  ['key', 400, error('', { type: 'organization_on_hold' })],
+  ['key', 403, error('', { type: 'permission_error' })],
+  ['key', 429, error('', { type: 'insufficient_quota' })],
+  ['key', 429, error('', { code: 'project_spend_limit_exceeded' })],
+  ['key', 429, error('', { details: { error_code: 'enforced_spend_limit_reached' } })],
+  ['key', 429, error('Your team has used all available credits')],
+  ['key', 400, error('Your credit balance is too low')],
+  ['key', 400, error('You have reached your specified API usage limits')],
+  ['key', 402, error('Insufficient Balance')],
+  ['key', 403, error('', { code: 'insufficient_user_quota' })],
+  [
+    'key',
+    429,
+    error('You exceeded your current quota', {
+      details: [{ violations: [{ quotaId: 'RequestsPerDayPerProject' }] }, { retryDelay: '4s' }],
+    }),
+  ],
+  ['key', 429, error('Rate limit exceeded: free-models-per-day')],
+  ['key', 200, error('', { code: 'insufficient_quota' })],
+  ['key-doubt', 403, error('Forbidden')],
+  [
+    'rate-limit',
+    429,
+    error('You exceeded your current quota', { details: [{ violations: [{ quotaId: 'RequestsPerMinute' }] }] }),
+  ],
+  ['rate-limit', 429, error('Rate limit reached on tokens per min: Limit 30000, Used 29000, Requested 4000.')],
+  ['rate-limit', 429, error('Requests have exceeded token rate limit of your tier. Please retry after 6 seconds.')],
+  ['rate-limit', 429, error('', { code: 'slow_down' })],
+  ['rate-limit', 402, error('', { metadata: { limit_source: 'openrouter_in_flight_budget' } })],
+  ['rate-limit', 200, error('Provider returned error', { code: 429 })],
+  ['too-large', 429, error('Request too large for m on tokens per min: Limit 4000, Requested 9000.')],
+  ['too-large', 413, ''],
+  ['too-large', 400, error('prompt is too long: 210000 tokens > 200000 maximum')],
+  ['too-large', 400, '{"object":"error","message":"This model\'s maximum context length is 4096 tokens"}'],
+  ['too-large', 500, error('', { type: 'exceed_context_size_error' })],
+  ['too-large', 400, error('Please reduce the length of the messages')],
+  ['filtered', 400, error('', { code: 'content_filter' })],
+  ['filtered', 403, error('Input was refused', { metadata: { reasons: ['violence'] } })],
+  ['parameter', 400, error('Unsupported value', { param: 'temperature' })],
+  ['parameter', 422, error('This response_format type is unavailable now')],
+  ['parameter', 400, error('Model m does not support parameter reasoningEffort.')],
+  ['no-model', 404, error('', { code: 'model_not_found' })],
+  ['no-model', 403, error('Project does not have access to model m', { code: 'model_not_found' })],
+  ['no-model', 404, '{"type":"error","error":{"type":"not_found_error","message":"model: m"}}'],
+  ['no-model', 404, error('', { code: 'DeploymentNotFound' })],
+  ['no-model', 404, error('model "m" not found, try pulling it first')],
+  ['no-model', 400, error('Model Not Exist')],
+  ['no-model', 400, error('vendor/m is not a valid model ID')],
+  ['no-model', 503, error('当前分组下对于模型 m 无可用渠道')],
+  ['address', 404, error('Invalid URL (POST /v1/v1/chat/completions)')],
+  ['address', 308, ''],
+  ['address', 403, '<!DOCTYPE html><title>Sign in</title>'],
+  ['outage', 529, error('Overloaded', { type: 'overloaded_error' })],
+  ['outage', 429, error('The system is experiencing high demand')],
+  ['outage', 429, error('当前分组上游负载已饱和')],
+  ['outage', 502, '<html>Bad Gateway</html>'],
+  ['outage', 498, ''],
+  ['outage', 408, ''],
+  ['rejected', 400, error('Unknown name "x"')],
+])('the fault is %s for %i %s', (kind, status, body) => expect(classify(status, body).kind).toBe(kind));
+
+test('a refusal for size tells what share would fit', () => {
+  expect(classify(400, error('Request too large for gpt-4100 in org-77123: Limit 4,000, Requested 16000.')).fits).toBe(
+    0.25,
+  );
+  expect(classify(400, error('prompt is too long: 400000 tokens > 200000 maximum')).fits).toBe(0.5);
+});
+
+describe('waits', () => {
+  const now = Date.UTC(2027, 0, 2, 12);
+  const at = (seconds) => new Date(now + seconds * 1000);
+
+  test.each([
+    [{ 'retry-after': '1.5' }, '', 1500],
+    [{ 'retry-after': ['1', '3'] }, '', 3000],
+    [{ 'retry-after': at(7).toUTCString() }, '', 7000],
+    [{ 'retry-after': at(3607).toUTCString(), date: at(3600).toUTCString() }, '', 7000],
+    [{ 'retry-after-ms': '250.5' }, '', 250.5],
+    [{ 'retry-after': '1' }, 'Please try again in 2m59.5s.', 179_500],
+    [{}, 'Please try again in 640ms', 640],
+    [{}, 'Please retry after 86400 seconds.', 86_400_000],
+    [{}, '{"retryDelay":"45.5s"}', 45_500],
+    [{}, `{"metadata":{"headers":{"X-RateLimit-Reset":"${now + 9000}"}}}`, 9000],
+    [{ 'x-ratelimit-reset': String(now / 1000 + 4) }, '', 4000],
+    [
+      { 'x-ratelimit-limit-tokens': '9', 'x-ratelimit-remaining-tokens': '0', 'x-ratelimit-reset-tokens': '6m0s' },
+      '',
+      360_000,
+    ],
+    [
+      { 'x-ratelimit-limit-tokens': '-1', 'x-ratelimit-remaining-tokens': '-1', 'x-ratelimit-reset-tokens': '0' },
+      '',
+      undefined,
+    ],
+    [{ 'retry-after': 'soon' }, '', undefined],
+    [{ 'retry-after': '-5' }, '', undefined],
+  ])('%j %s', (headers, body, ms) => expect(readRetryDelay(headers, body, now)).toBe(ms));
+
+  test("Anthropic's allowances and account are read", () => {
+    const field = (name) => `anthropic-ratelimit-input-tokens-${name}`;
+    const headers = {
+      [field('limit')]: '100',
+      [field('remaining')]: '40',
+      [field('reset')]: at(36).toISOString(),
+      'anthropic-organization-id': 'o',
+    };
+    expect(readRateLimits(headers, now)).toEqual({
+      account: 'o',
+      allowances: { tokens: { limit: 100, remaining: 40, resetMs: 36_000 } },
+    });
+  });
+
+  test('any headers give a wait that is a real length of time, or none', () => {
+    const names = [
+      'retry-after',
+      'retry-after-ms',
+      'date',
+      'x-ratelimit-reset',
+      ...['limit', 'remaining', 'reset'].map((name) => `x-ratelimit-${name}-tokens`),
+    ];
+    const value = fc.oneof(
+      fc.string(),
+      fc.double().map(String),
+      fc.date().map(String),
+      fc.stringMatching(/^[\d.]{1,30}(ms|[hms]){0,2}$/),
+    );
+    fc.assert(
+      fc.property(fc.dictionary(fc.constantFrom(...names), value), value, (headers, text) => {
+        const numbers = [
+          readRetryDelay(headers, `try again in ${text}`, now),
+          ...Object.values(readRateLimits(headers, now).allowances.tokens ?? {}),
+        ];
+        expect(numbers.filter((ms) => ms !== undefined && !(ms >= 0 && Number.isFinite(ms)))).toEqual([]);
+      }),
+      { numRuns: 2000 },
+    );
+  });
+});
+
+test.each([
+  [undefined, false],
+  [1, false],
+  [11_000, false],
+  [8500, false],
+  [8192, true],
+  [3000, true],
+])('%s counted tokens for 40,000 characters: cut is %s', (tokens, cut) => {
+  expect(Boolean(detectTruncation({ system: '', user: '12 + sum += item.size;\n'.repeat(1740) }, tokens))).toBe(cut);
+});

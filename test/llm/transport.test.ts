@@ -1,0 +1,127 @@
+import { describe, expect, test } from 'vitest';
+import { initialParams } from '../../src/llm/request-params.js';
+import { send } from '../../src/llm/transport.js';
+import { KEYS, startProvider } from '../support/provider.js';
+import { closeAfterTest } from '../support/pull-request.js';
+import { serve } from '../support/server.js';
+
+const prompt = { system: 'Rules.', user: 'Code.', schema: { name: 'review', schema: { type: 'object' } } };
+
+function call(baseUrl, api, more = {}) {
+  const candidate = { model: 'm', baseUrl, api, keys: KEYS, headers: {}, ...more };
+  return send({
+    candidate,
+    key: KEYS[0],
+    prompt,
+    options: initialParams(candidate),
+    signal: AbortSignal.timeout(30_000),
+  });
+}
+
+async function answeredWith(api, body, status = 200, headers = {}) {
+  const { url } = closeAfterTest(await serve((_, response) => response.writeHead(status, headers).end(body)));
+  return call(url, api);
+}
+const events = (...payloads) => payloads.map((payload) => `data: ${JSON.stringify(payload)}\n\n`).join('');
+
+describe.each(['chat', 'responses', 'messages'])('the %s wire', (api) => {
+  const against = async (override, more) => {
+    const provider = closeAfterTest(await startProvider({ override: () => override }));
+    return { ...(await call(provider.url, api, more)), asked: provider.requests[0] };
+  };
+
+  test('streams the answer alone, and counts its tokens', async () => {
+    const { reply, fault, asked } = await against({ reply: 'Grüße 😀', inputTokens: 77 });
+    expect([fault, reply]).toEqual([
+      undefined,
+      { text: 'Grüße 😀', end: 'complete', inputTokens: 77, outputTokens: 22 },
+    ]);
+    const body = JSON.stringify(asked.body);
+    expect(body).toMatch(/Rules\..*Code\..*"stream":true.*json_schema/);
+    expect(body).not.toMatch(/tool|temperature|effort/);
+    expect(asked.body.store).toBe(api === 'responses' ? false : undefined);
+  });
+
+  test("sends the user's options and headers", async () => {
+    const { asked } = await against({}, { temperature: 0, effort: 'low', headers: { 'X-Team': 'pay' } });
+    expect(JSON.stringify(asked.body)).toMatch(/effort":"low"/);
+    expect([asked.body.temperature, asked.headers['x-team']]).toEqual([0, 'pay']);
+  });
+
+  test.each([
+    [{ cutOff: true }, 'cut-off'],
+    [{ drop: true }, 'outage'],
+    [{ endless: true, reply: 'again and again ' }, 'unreadable'],
+  ])('%j is a failure', async (override, kind) => expect((await against(override)).fault?.kind).toBe(kind));
+});
+
+test.each([
+  ['chat', events({ error: { code: 'insufficient_quota' } }), 'key'],
+  ['chat', '{"error":{"message":"upstream failed"}}', 'outage'],
+  [
+    'chat',
+    events({ choices: [{ delta: { content: '{}' }, finish_reason: 'insufficient_system_resource' }] }),
+    'outage',
+  ],
+  ['chat', events({ choices: [{ delta: { refusal: 'No.' } }] }, { choices: [{ finish_reason: 'stop' }] }), 'filtered'],
+  ['chat', '<!doctype html><title>Dashboard</title>', 'address'],
+  ['chat', 'Ollama is running', 'address'],
+  ['chat', ': keep-alive\n\n', 'outage'],
+  ['responses', events({ type: 'error', code: 'rate_limit_exceeded' }), 'rate-limit'],
+  [
+    'responses',
+    events({ type: 'response.failed', response: { error: { code: 'context_length_exceeded' } } }),
+    'too-large',
+  ],
+  [
+    'responses',
+    events({ type: 'response.incomplete', response: { incomplete_details: { reason: 'content_filter' } } }),
+    'filtered',
+  ],
+  ['messages', `event: error\n${events({ type: 'error', error: { type: 'overloaded_error' } })}`, 'outage'],
+  ['messages', events({ type: 'message_delta', delta: { stop_reason: 'refusal' } }), 'filtered'],
+  ['messages', events({ type: 'message_delta', delta: { stop_reason: 'schema_enforcement_failed' } }), 'outage'],
+])('inside a 200 on %s, %s is a fault of kind %s', async (api, body, kind) => {
+  expect((await answeredWith(api, body)).fault?.kind).toBe(kind);
+});
+
+test.each([
+  ['chat', { choices: [{ message: { content: 'hi' }, finish_reason: 'stop' }] }],
+  ['responses', { status: 'completed', output: [{ type: 'message', content: [{ type: 'output_text', text: 'hi' }] }] }],
+  [
+    'messages',
+    { type: 'message', stop_reason: 'end_turn', content: [{ type: 'thinking' }, { type: 'text', text: 'hi' }] },
+  ],
+])('a server that does not stream %s is understood', async (api, body) => {
+  expect(await answeredWith(api, `\n\n${JSON.stringify(body)}`)).toMatchObject({
+    fault: undefined,
+    reply: { text: 'hi' },
+  });
+});
+
+test("a stream that stays open after its last word is not waited for, and Groq's usage is read", async () => {
+  const last = events({
+    choices: [{ delta: { content: 'hi' }, finish_reason: 'stop' }],
+    x_groq: { usage: { prompt_tokens: 5 } },
+  });
+  const { url } = closeAfterTest(await serve((_, response) => response.write(last)));
+  expect(await call(url, 'chat')).toMatchObject({ fault: undefined, reply: { text: 'hi', inputTokens: 5 } });
+});
+
+test('a redirect is not followed', async () => {
+  const other = closeAfterTest(await startProvider());
+  const { fault } = await answeredWith('chat', '', 307, { location: `${other.url}/chat/completions` });
+  expect([fault?.kind, other.requests]).toEqual(['address', []]);
+  expect(fault?.reason).toContain('base-url');
+});
+
+test("Azure's deployments get their own key header and keep their query", async () => {
+  const provider = closeAfterTest(await startProvider());
+  await call(`${provider.origin}/openai/deployments/d?api-version=1`, 'chat');
+  const [{ path, headers }] = provider.requests;
+  expect([path, headers['api-key'], headers.authorization]).toEqual([
+    '/openai/deployments/d/chat/completions?api-version=1',
+    KEYS[0],
+    undefined,
+  ]);
+});
