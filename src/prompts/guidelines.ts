@@ -1,8 +1,8 @@
-import type { GuidelineFile } from '../config/base-config.js';
 import { matcher } from '../config/globs.js';
 import type { Rules } from '../config/rules.js';
 import { LIMITS } from '../util/limits.js';
 import { displayPath, shorten } from '../util/text.js';
+import type { GuidelineFile } from './guideline-files.js';
 
 interface ScopedRule {
   heading: string;

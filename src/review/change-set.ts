@@ -1,10 +1,10 @@
-import { readGuidelineFiles } from '../config/base-config.js';
 import type { Rules } from '../config/rules.js';
 import { Codebase, loadSearched } from '../context/codebase.js';
 import { findDanglingReferences, isRemoval } from '../context/dangling-references.js';
 import { type ChangedFile, listChanges, readContents } from '../diff/changes.js';
 import { HeadFiles } from '../diff/head-files.js';
 import type { CommitRange } from '../git/repository.js';
+import { readGuidelineFiles } from '../prompts/guideline-files.js';
 import { Guidelines } from '../prompts/guidelines.js';
 
 /** All that git can tell about a change, before any model is asked. */
