@@ -4,7 +4,9 @@ import type { ModelConfig } from '../config/models.js';
 import type { Key } from '../pool/key.js';
 import type { AcquireFailure, AcquireOptions, Lease, LeaseOutcome, ModelKeys, Pool } from '../pool/pool.js';
 import { type Clock, sleep } from '../util/clock.js';
+import { sum } from '../util/collections.js';
 import type { Prompt, RequestParams } from './adapters/adapter.js';
+import { messagesOf } from './conversation.js';
 import { type FailureKind, type LlmFailure, timedOut } from './failures.js';
 import type { Hedger } from './hedger.js';
 import type { TokenBudget } from './token-budget.js';
@@ -45,8 +47,8 @@ const BLAME: Partial<Record<FailureKind, 'evict' | 'strike' | 'bar'>> = {
   'no-model': 'bar',
 };
 
-export function promptChars({ system, user }: Prompt): number {
-  return system.length + user.length;
+export function promptChars(prompt: Prompt): number {
+  return prompt.system.length + sum(messagesOf(prompt), ({ content }) => content.length);
 }
 
 /** Resolves once every copy has ended and freed its slot. The first copy to speak is the one that counts. */

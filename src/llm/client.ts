@@ -85,6 +85,7 @@ export class LlmClient {
       ...question.prompt,
       system: redactor.redact(question.prompt.system),
       user: redactor.redact(question.prompt.user),
+      turns: question.prompt.turns && redactor.redactAll(question.prompt.turns),
     };
     const around = { links: this.#links, clock, redactor, signal, onFallback: this.#noteFallback };
     return new RetryLoop(around, { ...question, prompt }).run();

@@ -1,10 +1,11 @@
 // One question's way down the chain. This is the only place where a model call is retried.
-import type { Key } from '../pool/key.js';
+import type { Key, KeyId } from '../pool/key.js';
 import { backoffMs, type Clock, sleep } from '../util/clock.js';
 import { cached, sum } from '../util/collections.js';
 import type { Redactor } from '../util/redactor.js';
 import type { Prompt, RequestParams } from './adapters/adapter.js';
 import { type AttemptResult, attempt, promptChars } from './attempt.js';
+import type { BreakerPermit } from './circuit-breaker.js';
 import { type FailureKind, type LlmFailure, UNREADABLE } from './failures.js';
 import type { ModelState } from './model-state.js';
 import { PLAIN } from './request-params.js';
@@ -13,7 +14,9 @@ import { OUT_OF_TOKENS } from './token-budget.js';
 export interface LlmRequest<T> {
   prompt: Prompt;
   /** Undefined means that the reply is unreadable. */
-  read(text: string): T | undefined;
+  read(text: string): T | undefined | Promise<T | undefined>;
+  /** The key that answered the request before this one, whose account has the conversation cached. */
+  preferKey?: KeyId;
   /** Lower goes first. */
   priority: number;
   /** How many full requests wait behind this one. */
@@ -24,7 +27,7 @@ export interface LlmRequest<T> {
 }
 
 export type LlmResult<T> =
-  | { kind: 'answered'; value: T; model: string }
+  | { kind: 'answered'; value: T; model: string; text: string; key: KeyId }
   /** Turned away at no cost before any try. The capacity has changed, so the work may be cut anew. */
   | { kind: 'busy' }
   | { kind: 'too-large'; maxChars: number }
@@ -96,6 +99,7 @@ export class RetryLoop<T> {
       need: {
         priority: standing.failures ? 0 : question.priority,
         avoid: standing.avoid,
+        prefer: question.preferKey,
         backlog: question.backlog ?? 0,
         patient: !hasAlternative,
       },
@@ -111,10 +115,12 @@ export class RetryLoop<T> {
       pass.leave('neither');
       return this.#refused(link, hasAlternative, result.refused);
     }
-    const value = 'text' in result ? question.read(result.text) : undefined;
-    if (value !== undefined) {
-      pass.leave('worked');
-      return this.#answered(link, value);
+    if ('text' in result) {
+      const value = await this.#read(result.text, pass);
+      if (value !== undefined) {
+        pass.leave('worked');
+        return this.#answered(link, value, result);
+      }
     }
     const fault = 'fault' in result ? result.fault : UNREADABLE;
     link.note(fault, result.key, around.redactor);
@@ -123,6 +129,16 @@ export class RetryLoop<T> {
     if (handled) return handled === 'again' ? undefined : handled;
     await this.#spendTry(link, hasAlternative, fault, result.key);
     return undefined;
+  }
+
+  async #read(text: string, permit: BreakerPermit): Promise<T | undefined> {
+    try {
+      return await this.question.read(text);
+    } catch (error) {
+      // Other requests may be waiting for this permit.
+      permit.leave('neither');
+      throw error;
+    }
   }
 
   /** Deals with the faults that are not the model's. Undefined means that this one is. */
@@ -188,12 +204,12 @@ export class RetryLoop<T> {
     else this.#standing(link).outFor = { reason, general: true };
   }
 
-  #answered(link: ModelState, value: T): LlmResult<T> {
+  #answered(link: ModelState, value: T, { text, key }: { text: string; key: Key }): LlmResult<T> {
     const { links, onFallback } = this.around;
     link.answers += 1;
     if (this.#standing(link).plain) link.options = { ...link.options, ...PLAIN };
     if (link !== links[0]) onFallback(link, links.slice(0, links.indexOf(link)));
-    return { kind: 'answered', value, model: link.model };
+    return { kind: 'answered', value, model: link.model, text, key: key.id };
   }
 
   #failure(): LlmResult<T> {

@@ -3,6 +3,9 @@ import { digest } from '../util/hash.js';
 
 const STRIKES_TO_EVICT = 5;
 
+/** Identifies a key without revealing it. */
+export type KeyId = string & { readonly brand: 'KeyId' };
+
 export interface KeyReport {
   label: string;
   state: 'ready' | 'cooling' | 'evicted';
@@ -22,7 +25,7 @@ export interface TimelineSpan {
 
 /** One key as this run knows it. Evictions are not shared with other runs, since a key may be topped up at any time. */
 export class Key {
-  readonly id: string;
+  readonly id: KeyId;
   readonly label: string;
   evictedFor?: string;
   /** Why the key cannot use a model, by the model's id. */
@@ -35,7 +38,7 @@ export class Key {
     readonly secret: string,
     position: number,
   ) {
-    this.id = digest(['key', secret], 16);
+    this.id = digest(['key', secret], 16) as KeyId;
     this.label = `#${position} ${secret ? digest(['label', secret], 4, 'hex') : 'none'}`;
   }
 

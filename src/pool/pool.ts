@@ -4,7 +4,7 @@ import { digest } from '../util/hash.js';
 import type { Log } from '../util/log.js';
 import { coolDown, joinAccount, noteRateLimit, readyAt } from './account-limits.js';
 import { type Quota, readAllowances } from './buckets.js';
-import type { Key } from './key.js';
+import type { Key, KeyId } from './key.js';
 import { type BucketName, type Grant, limitsId, limitsOf, type PoolState } from './state.js';
 import type { PoolStore, StateVisitor } from './store.js';
 import { StoreSession } from './store-session.js';
@@ -21,6 +21,8 @@ export interface AcquireOptions {
   priority: number;
   /** Keys on which this request has failed. */
   avoid: readonly Key[];
+  /** The key to use if it, or another of its account, has a free slot. */
+  prefer?: KeyId;
   /** How many full requests wait behind this one. */
   backlog: number;
   /** False when another model could serve, so that a long cooldown is not worth waiting for. */
@@ -112,7 +114,7 @@ export class Pool {
         want: () => {
           const live = new Set(liveKeys(route));
           const barred = this.options.keys.filter((key) => !live.has(key)).map((key) => key.id);
-          return { model: route.model, tokens: need.tokens, barred, avoid, eager };
+          return { model: route.model, tokens: need.tokens, barred, avoid, eager, prefer: need.prefer };
         },
         granted: finish,
         stillWaiting: (state, now) => {

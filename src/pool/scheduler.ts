@@ -47,7 +47,7 @@ function tryGrant(pass: Pass, run: RunRecord, want: PendingRequest): boolean {
   if (pass.blocked.has(kind)) return false;
   const keys = keysFor(pass, run, want);
   const open = keys.filter((key) => isOpen(pass, run, want, key));
-  const key = least(open, (candidate) => load.of(candidate));
+  const key = chooseKey(pass, want, open);
   if (key === undefined) {
     pass.blocked.add(kind);
     const refilling = keys.filter((other) => readyAt(limitsOf(state, other, want.model), want.tokens, now) > now);
@@ -66,6 +66,13 @@ function tryGrant(pass: Pass, run: RunRecord, want: PendingRequest): boolean {
   // Among equally loaded keys, the one used longest ago comes first.
   run.keys = [...run.keys.filter((other) => other !== key), key];
   return true;
+}
+
+/** The preferred key, or else the least loaded of its account, or else the least loaded of all. */
+function chooseKey({ state, load }: Pass, { prefer, model }: PendingRequest, open: string[]): string | undefined {
+  if (prefer && open.includes(prefer)) return prefer;
+  const sameAccount = open.filter((key) => prefer && limitsId(state, key, model) === limitsId(state, prefer, model));
+  return least(sameAccount.length ? sameAccount : open, (key) => load.of(key));
 }
 
 function keysFor({ state, now }: Pass, run: RunRecord, want: PendingRequest): string[] {

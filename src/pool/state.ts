@@ -10,6 +10,8 @@ export interface PendingRequest {
   barred: string[];
   /** Keys to use only when no other could serve. */
   avoid: string[];
+  /** The key to use if it, or another of its account, has a free slot. */
+  prefer?: string;
   since: number;
   /** Enough work waits behind it that trying a higher limit is worth a 429. */
   eager: boolean;

@@ -18,7 +18,7 @@ export interface RecordedRequest {
   path: string;
   headers: IncomingHttpHeaders;
   body: Record<string, unknown>;
-  /** The prompt without its fixed instructions. */
+  /** All user turns, joined. */
   text: string;
   isCheck: boolean;
   start: number;
@@ -72,6 +72,14 @@ export function findingsIn(text: string) {
   });
 }
 
+function userText(body): string {
+  if (typeof body.input === 'string') return body.input;
+  return (body.input ?? body.messages)
+    .filter(({ role }) => role === 'user')
+    .map(({ content }) => (typeof content === 'string' ? content : content.map(({ text }) => text).join('')))
+    .join('\n\n');
+}
+
 export async function startProvider(options: ProviderOptions = {}) {
   const accounts = options.accounts ?? Object.fromEntries(KEYS.map((key) => [key, {}]));
   const { latency = { firstByteMs: 0, perLineMs: 0, sigma: 0 } } = options;
@@ -83,7 +91,7 @@ export async function startProvider(options: ProviderOptions = {}) {
     const stream = Object.entries(STREAMS).find(([ending]) => path.replace(/\?.*/, '').endsWith(ending))?.[1];
     if (!stream) return sendJson(response, 404, { error: { message: 'Invalid URL' } });
     const body = JSON.parse(String(raw));
-    const text = body.input ?? body.messages.at(-1).content;
+    const text = userText(body);
     const key = String(
       headers['x-api-key'] ?? headers['api-key'] ?? headers.authorization?.slice('Bearer '.length) ?? '',
     );

@@ -4,6 +4,10 @@ export interface Prompt {
   /** The same for every request of its kind, and sent first, so that providers can cache it. */
   system: string;
   user: string;
+  /** Follow-ups, which come after `user`: what the model replied, and what it is told next. */
+  turns?: readonly { assistant: string; user: string }[];
+  /** Set when a follow-up may come, so that the provider caches the conversation up to its last message. */
+  cacheBreakpoint?: boolean;
   schema: { name: string; schema: object };
 }
 

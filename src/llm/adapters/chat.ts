@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { messagesOf } from '../conversation.js';
 import { type ApiAdapter, bearer, loose, type ModelReply, text, tokens } from './adapter.js';
 
 const usage = loose(z.object({ prompt_tokens: tokens, completion_tokens: tokens }));
@@ -28,16 +29,13 @@ const ENDS: Record<string, ModelReply['end']> = {
 export const chat: ApiAdapter = {
   headers: bearer,
 
-  body: (model, { system, user, schema }, options) => ({
+  body: (model, prompt, options) => ({
     model,
-    messages: [
-      { role: 'system', content: system },
-      { role: 'user', content: user },
-    ],
+    messages: [{ role: 'system', content: prompt.system }, ...messagesOf(prompt)],
     stream: true,
     stream_options: options.streamUsage ? { include_usage: true } : undefined,
     response_format: {
-      schema: { type: 'json_schema', json_schema: { ...schema, strict: true } },
+      schema: { type: 'json_schema', json_schema: { ...prompt.schema, strict: true } },
       json: { type: 'json_object' },
       text: undefined,
     }[options.format],

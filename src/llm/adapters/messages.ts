@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { cacheBreakpoints, messagesOf } from '../conversation.js';
 import { type ApiAdapter, loose, type ModelReply, text, tokens } from './adapter.js';
 
 const usage = loose(
@@ -30,15 +31,24 @@ const ENDS: Record<string, ModelReply['end']> = {
   refusal: 'refused',
 };
 
+function withBreakpoint(content: string): object[] {
+  return [{ type: 'text', text: content, cache_control: { type: 'ephemeral' } }];
+}
+
 export const messages: ApiAdapter = {
   headers: (key) => ({ 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) }),
 
-  body(model, { system, user, schema }, options) {
+  body(model, prompt, options) {
+    const { system, schema } = prompt;
+    const breakpoints = options.cacheMarks ? cacheBreakpoints(prompt) : [];
     const format = options.format === 'schema' ? { type: 'json_schema', schema: schema.schema } : undefined;
     return {
       model,
-      system: options.cacheMarks ? [{ type: 'text', text: system, cache_control: { type: 'ephemeral' } }] : system,
-      messages: [{ role: 'user', content: user }],
+      system: options.cacheMarks ? withBreakpoint(system) : system,
+      messages: messagesOf(prompt).map(({ role, content }, index) => ({
+        role,
+        content: breakpoints.includes(index) ? withBreakpoint(content) : content,
+      })),
       stream: true,
       max_tokens: options.outputCap,
       output_config: format || options.effort ? { format, effort: options.effort } : undefined,

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { messagesOf } from '../conversation.js';
 import { type ApiAdapter, bearer, loose, type ModelReply, text, tokens } from './adapter.js';
 
 const item = z.object({ type: text, phase: text, content: loose(z.array(z.object({ type: text, text }))) });
@@ -26,15 +27,15 @@ function finish(whole: z.output<typeof response>, reply: ModelReply): void {
 export const responses: ApiAdapter = {
   headers: bearer,
 
-  body: (model, { system, user, schema }, options) => ({
+  body: (model, prompt, options) => ({
     model,
-    instructions: system,
-    input: user,
+    instructions: prompt.system,
+    input: prompt.turns?.length ? messagesOf(prompt) : prompt.user,
     stream: true,
     // The default keeps the code on the provider's side for 30 days or more.
     store: false,
     text: {
-      schema: { format: { type: 'json_schema', ...schema, strict: true } },
+      schema: { format: { type: 'json_schema', ...prompt.schema, strict: true } },
       json: { format: { type: 'json_object' } },
       text: undefined,
     }[options.format],
