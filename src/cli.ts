@@ -15,9 +15,9 @@ const COMMANDS = { review, plan, doctor, bench, demo };
 export async function main(): Promise<void> {
   const terminal = new Terminal();
   try {
-    const request = readArguments(process.argv.slice(2), process.env);
-    if ('text' in request) return terminal.print(request.text);
-    const inputs = readInputs(request.inputs, terminal.redactor);
+    const args = readArguments(process.argv.slice(2), process.env);
+    if ('text' in args) return terminal.print(args.text);
+    const inputs = readInputs(args.inputs, terminal.redactor);
     const options = {
       log: terminal,
       redactor: terminal.redactor,
@@ -25,7 +25,7 @@ export async function main(): Promise<void> {
       temp: tmpdir(),
     };
     await withRuntime(options, (runtime, scratch) =>
-      COMMANDS[request.command]({ inputs, flags: request.flags, terminal, runtime, scratch, folder: process.cwd() }),
+      COMMANDS[args.command]({ inputs, flags: args.flags, terminal, runtime, scratch, folder: process.cwd() }),
     );
   } catch (error) {
     terminal.fail(explain(error));

@@ -21,7 +21,7 @@ export async function demo(context: CommandContext): Promise<void> {
   if (inputs['api-keys']) return review(sample);
 
   const server = await startScriptedModel();
-  // A proxy could not reach it.
+  // A proxy cannot reach a server on this machine.
   process.env.no_proxy = '*';
   const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
   terminal.info(
@@ -67,9 +67,9 @@ async function createSample(folder: string): Promise<string> {
 
 async function startScriptedModel(): Promise<Server> {
   const server = createServer(async (request, response) => {
-    const asked = await text(request);
-    const findings = SCRIPTED_FINDINGS.filter(({ quote }) => asked.includes(quote));
-    const answer = asked.includes('verdict') ? { verdict: 'confirmed', reason: 'Scripted.' } : { findings };
+    const prompt = await text(request);
+    const findings = SCRIPTED_FINDINGS.filter(({ quote }) => prompt.includes(quote));
+    const answer = prompt.includes('verdict') ? { verdict: 'confirmed', reason: 'Scripted.' } : { findings };
     const chunk = { choices: [{ delta: { content: JSON.stringify(answer) }, finish_reason: 'stop' }] };
     response
       .writeHead(200, { 'content-type': 'text/event-stream' })

@@ -2,7 +2,7 @@ import { type ModelConfig, readModels } from '../config/models.js';
 import type { Inputs } from '../config/schema.js';
 import { UserError } from '../util/errors.js';
 
-/** As for the action, but a missing pool is named by its variable. */
+/** Like `readModels`, but the error for missing keys names the environment variable. */
 export function requireModels(inputs: Inputs): ModelConfig[] {
   if (!inputs['api-keys'])
     throw new UserError(

@@ -1,4 +1,4 @@
-// The repository that "diffpool demo" reviews, and what its scripted model says of it.
+// The repository that "diffpool demo" reviews, and the findings that its scripted model returns.
 
 const CHECKOUT = `import { findCoupon } from './coupons.js';
 

@@ -4,9 +4,9 @@ import { type Log, logLine } from '../util/log.js';
 import { Redactor } from '../util/redactor.js';
 import type { Runtime } from '../util/runtime.js';
 import { count, grouped } from '../util/text.js';
-import type { Flags } from './arguments.js';
+import type { Flags } from './flags.js';
 
-/** What a command is given. */
+/** What every command receives. */
 export interface CommandContext {
   inputs: Inputs;
   flags: Flags;
@@ -26,7 +26,7 @@ export class Terminal implements Log {
   #status = '';
 
   constructor() {
-    // A reader such as "head" may leave early.
+    // A reader such as "head" may close the pipe early.
     process.stdout.on('error', () => {});
   }
 
@@ -34,13 +34,13 @@ export class Terminal implements Log {
     process.stdout.write(this.redactor.redact(text));
   }
 
-  /** Prints rows in columns. Numbers are set flush right. */
+  /** Prints rows in columns. Numbers are right-aligned. */
   table(rows: (string | number)[][]): void {
     const cells = rows.map((row) =>
       row.map((cell) => (typeof cell === 'number' ? grouped(cell) : logLine(this.redactor, cell))),
     );
     const widths =
-      cells[0]?.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0)) ?? [];
+      cells[0]?.map((_, column) => cells.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0)) ?? [];
     const pad = (cell: string, column: number): string =>
       cell[typeof rows.at(-1)?.[column] === 'number' ? 'padStart' : 'padEnd'](widths[column] ?? 0);
     this.print(`${cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n')}\n`);
@@ -63,12 +63,14 @@ export class Terminal implements Log {
   async withProgress<T>(work: (onProgress: ProgressListener) => Promise<T>): Promise<T> {
     if (!process.stderr.isTTY) return work(() => {});
     const start = performance.now();
-    let [bar, files] = ['░'.repeat(BAR_WIDTH), 'starting'];
+    let bar = '░'.repeat(BAR_WIDTH);
+    let files = 'starting';
     const draw = (): void => this.#show(`${bar} ${files} · ${Math.floor((performance.now() - start) / 1000)} s`);
     const ticker = setInterval(draw, 250);
     try {
       return await work((share, done, total) => {
-        [bar, files] = ['█'.repeat(share * BAR_WIDTH).padEnd(BAR_WIDTH, '░'), `${done} of ${count(total, 'file')}`];
+        bar = '█'.repeat(share * BAR_WIDTH).padEnd(BAR_WIDTH, '░');
+        files = `${done} of ${count(total, 'file')}`;
         draw();
       });
     } finally {

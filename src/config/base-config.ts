@@ -18,7 +18,7 @@ async function readConfig({ repository, baseTip, head }: CommitRange, path: stri
   const id = tree.get(path) ?? (isDefault ? tree.get(path.replace(/yml$/, 'yaml')) : undefined);
   if (!id) {
     if (isDefault || (await repository.tree(head)).has(path)) return {};
-    throw new UserError(`config-file: the base branch has no file ${path}. Mend the path, or set it to "none".`);
+    throw new UserError(`config-file: the base branch has no file ${path}. Fix the path, or set it to "none".`);
   }
   const parsed = parseConfig(await repository.text(id, LIMITS.configBytes));
   if ('config' in parsed) return parsed.config;

@@ -13,19 +13,20 @@ export function parseConfig(text: string | undefined): ParsedConfig {
   if (text.includes('\0')) return { problem: 'it is not UTF-8 text. Save it as UTF-8.', line: 1 };
   const lineCounter = new LineCounter();
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
-  // Text that is copied from a web page brings no-break spaces, which YAML does not take for spaces.
+  // Text copied from a web page can contain no-break spaces, which YAML does not treat as spaces.
   const document = parseDocument(text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' '), {
     lineCounter,
     prettyErrors: false,
     logLevel: 'silent',
   });
   const [error] = document.errors;
-  if (error) return { problem: `${error.message}. Mend its YAML.`, line: lineAt(error.pos[0]) };
+  if (error) return { problem: `${error.message}. Fix the YAML syntax.`, line: lineAt(error.pos[0]) };
 
   const lines = new Map<string, number>();
   for (const { key } of isMap(document.contents) ? document.contents.items : []) {
     if (!isScalar(key)) continue;
-    const [name, line] = [canonicalName(String(key.value)), lineAt(key.range?.[0])];
+    const name = canonicalName(String(key.value));
+    const line = lineAt(key.range?.[0]);
     if (lines.has(name)) return { problem: `"${name}" is set twice. Keep one.`, line };
     lines.set(name, line);
   }

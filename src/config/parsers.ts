@@ -10,19 +10,19 @@ export function unquote(text: string): string {
   return text.replace(/^[\s\u200b"'`“”‘’]+|[\s\u200b"'`“”‘’]+$/g, '');
 }
 
-function tidy(items: string[]): string[] {
+function cleanItems(items: string[]): string[] {
   const bare = items.map((item) => unquote(item.trim().replace(/^- +/, '')));
   return [...new Set(bare.filter(Boolean))];
 }
 
-/** Takes off the brackets of a list typed as `["a", "b"]`. */
-function unbracket(text: string): string {
+/** Removes the brackets of a list typed as `["a", "b"]`. */
+function stripBrackets(text: string): string {
   return text.trim().replace(/^\[(\s*["'].*["'],?\s*)\]$/s, '$1');
 }
 
 export function splitKeys(text: string): string[] {
-  return tidy(
-    unbracket(text)
+  return cleanItems(
+    stripBrackets(text)
       .replace(/\bBearer +|^ *- +/gim, '')
       .replace(/\s/g, ',')
       .split(SEPARATOR),
@@ -31,22 +31,24 @@ export function splitKeys(text: string): string[] {
 
 const textOrItems = z.union([z.string(), z.array(z.coerce.string())], { error: 'must be text or a list' });
 
-export const names = textOrItems.transform((value) => tidy(unbracket([value].flat().join('\n')).split(SEPARATOR)));
+export const names = textOrItems.transform((value) =>
+  cleanItems(stripBrackets([value].flat().join('\n')).split(SEPARATOR)),
+);
 
 export const keyList = textOrItems
   .transform((value) => splitKeys([value].flat().join('\n')))
-  .refine((keys) => keys.length > 0, 'holds no key; give one or more, or "none" for a server without keys')
+  .refine((keys) => keys.length > 0, 'has no key; give one or more, or "none" for a server without keys')
   .refine(
     (keys) => keys.every((key) => /^[!-~]+$/.test(key)),
-    'holds a character that no key has; paste the keys again',
+    'contains a character that is not valid in a key; paste the keys again',
   )
   .transform((keys) => keys.map((key) => (key.toLowerCase() === 'none' ? '' : key)));
 
 export const globs = textOrItems
-  .transform((value) => tidy(unbracket([value].flat().join('\n')).match(GLOB_ITEM) ?? []))
+  .transform((value) => cleanItems(stripBrackets([value].flat().join('\n')).match(GLOB_ITEM) ?? []))
   .refine(
     (patterns) => !patterns.some((pattern) => pattern.startsWith('!')),
-    'cannot hold a pattern that starts with "!"; list the paths that you mean',
+    'does not support patterns that start with "!"; list the paths themselves',
   );
 
 export const prose = textOrItems.transform((value) => [value].flat().join('\n').replaceAll('\r\n', '\n').trim());
@@ -62,10 +64,11 @@ export const flag = z.preprocess(lowerCase, z.stringbool({ error: 'must be true 
 
 export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): z.ZodType<number> {
   const error = `must be a whole number ${max < Number.MAX_SAFE_INTEGER ? `from ${min} to ${max}` : `of ${min} or more`}`;
-  const ungrouped = (value: unknown): number => Number(lowerCase(value).replace(/(?<=\d)[,_ ](?=\d{3}(?!\d))/g, ''));
+  const withoutSeparators = (value: unknown): number =>
+    Number(lowerCase(value).replace(/(?<=\d)[,_ ](?=\d{3}(?!\d))/g, ''));
   const ambiguous = (value: unknown): boolean => /\.\d{3}$/.test(String(value));
   return z.preprocess(
-    (value) => (ambiguous(value) ? value : ungrouped(value)),
+    (value) => (ambiguous(value) ? value : withoutSeparators(value)),
     z.int({ error }).min(min, error).max(max, error),
   );
 }
@@ -75,7 +78,7 @@ export function decimal(min: number, max: number): z.ZodType<number> {
   return z.preprocess((value) => Number(lowerCase(value)), z.number({ error }).min(min, error).max(max, error));
 }
 
-/** Reads text as YAML. The parser's own message is left out, since it quotes the text and the text may hold keys. */
+/** Reads text as YAML. The parser's own message is left out, because it quotes the text, which may contain keys. */
 export function fromYaml(value: unknown, context: z.RefinementCtx): unknown {
   if (typeof value !== 'string') return value;
   try {
@@ -86,7 +89,7 @@ export function fromYaml(value: unknown, context: z.RefinementCtx): unknown {
   }
 }
 
-/** `Min_Severity`, `minSeverity` and `min severity` all name `min-severity`. */
+/** `Min_Severity`, `minSeverity` and `min severity` all mean `min-severity`. */
 export function canonicalName(name: string): string {
   return name
     .trim()
@@ -94,7 +97,7 @@ export function canonicalName(name: string): string {
     .toLowerCase();
 }
 
-/** A mapping with canonical names and without its empty entries, since an empty value is an unset one. */
+/** A mapping with canonical names and without its empty entries, because an empty value counts as unset. */
 export function normalizeKeys(value: unknown): unknown {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
   const entries = Object.entries(value).filter(([, item]) => item != null && (typeof item !== 'string' || item.trim()));

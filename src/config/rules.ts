@@ -15,13 +15,13 @@ export interface Rules {
   verify: boolean;
 }
 
-/** An input that is set beats the config file, which beats the default. */
+/** An input overrides the config file, which overrides the default. */
 export function mergeRules(inputs: Inputs, config: Config): Rules {
   const minSeverity = inputs['min-severity'] ?? config['min-severity'] ?? RULE_DEFAULTS['min-severity'];
   const failOn = inputs['fail-on'] ?? config['fail-on'] ?? RULE_DEFAULTS['fail-on'];
   if (failOn !== 'none' && !atLeast(failOn, minSeverity)) {
     throw new UserError(
-      `fail-on (${failOn}) is below min-severity (${minSeverity}), so unseen findings could fail the step. Raise fail-on or lower min-severity.`,
+      `fail-on (${failOn}) is below min-severity (${minSeverity}), so findings that are not posted could fail the step. Raise fail-on or lower min-severity.`,
     );
   }
   return {

@@ -5,15 +5,20 @@ import { cleanLine, type DiffLine, type Hunk } from './hunks.js';
 
 /** A credential that the change adds. */
 export interface AddedSecret {
-  kind: string;
-  line: DiffLine;
+  readonly kind: string;
+  readonly line: DiffLine;
 }
 
 // A hunk may show the middle of a private key, without the lines that say what it is.
 const KEY_FRAGMENT = /^\s*[A-Za-z0-9+/]{60,}={0,2}$|PRIVATE KEY/;
 
-/** Hides the credentials in a file's hunks, in place, and returns the new ones. */
-export async function maskHunks(repository: Repository, record: ChangeRecord, hunks: Hunk[]): Promise<AddedSecret[]> {
+export interface MaskedHunks {
+  readonly hunks: Hunk[];
+  readonly addedSecrets: readonly AddedSecret[];
+}
+
+/** Masks the credentials in a file's hunks, and lists those that the change adds. */
+export async function maskHunks(repository: Repository, record: ChangeRecord, hunks: Hunk[]): Promise<MaskedHunks> {
   const lines = hunks.flat();
   const needsWholeFile = lines.some((line) => KEY_FRAGMENT.test(line.text));
   const side = async (id: string | undefined, otherSign: string): Promise<string[]> => {
@@ -25,7 +30,7 @@ export async function maskHunks(repository: Repository, record: ChangeRecord, hu
   };
   const old = findCredentials(record.path, await side(record.before?.id, '+'));
   const current = findCredentials(record.path, await side(record.after?.id, '-'));
-  if (!old.length && !current.length) return [];
+  if (!old.length && !current.length) return { hunks, addedSecrets: [] };
 
   const known = new Set(old.flatMap((credential) => credential.pieces));
   const addedSecrets = new Map<DiffLine, AddedSecret>();
@@ -35,6 +40,9 @@ export async function maskHunks(repository: Repository, record: ChangeRecord, hu
     if (line) addedSecrets.set(line, { kind, line });
   }
   const mask = masker([...old, ...current]);
-  for (const line of lines) line.text = mask(line.text);
-  return [...addedSecrets.values()];
+  const maskLine = (line: DiffLine): DiffLine => ({ ...line, text: mask(line.text) });
+  return {
+    hunks: hunks.map((hunk) => hunk.map(maskLine)),
+    addedSecrets: [...addedSecrets.values()].map(({ kind, line }) => ({ kind, line: maskLine(line) })),
+  };
 }

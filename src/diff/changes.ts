@@ -6,18 +6,18 @@ import { UserError } from '../util/errors.js';
 import { LIMITS, megabytes } from '../util/limits.js';
 import { count } from '../util/text.js';
 import { type AddedSecret, maskHunks } from './added-secrets.js';
-import { findBinaries, plainlyBinary } from './binaries.js';
+import { findBinaries, isLargeBinary } from './binaries.js';
 import { createFilter, type Filter } from './filter.js';
 import { type Hunk, readHunks } from './hunks.js';
 
 export interface ChangedFile extends ChangeRecord {
-  /** With credentials hidden. Empty for a file that is left out. */
-  hunks: Hunk[];
-  addedSecrets: AddedSecret[];
-  /** For a deleted or renamed file: names that went with it and are still in use. It is reviewed for their sake. */
-  danglingNames?: string[];
+  /** With credentials masked. Empty for a file that is left out. */
+  readonly hunks: Hunk[];
+  readonly addedSecrets: readonly AddedSecret[];
+  /** For a deleted or renamed file: the names it defined that are still in use. They make it worth a review. */
+  readonly danglingNames?: string[];
   /** Why the file's lines are not sent. `failed` counts against the review; `skipped` does not. */
-  leftOut?: { status: 'skipped' | 'failed'; reason: string };
+  readonly leftOut?: { status: 'skipped' | 'failed'; reason: string };
 }
 
 export interface FileList {
@@ -28,7 +28,7 @@ export interface FileList {
 
 const RAW_DIFF = 'diff-tree -r --raw -z -M -l3000 --ignore-submodules=none'.split(' ');
 
-/** The files of the three-dot diff, as yet without their hunks. */
+/** The files of the three-dot diff, without their hunks. */
 export async function listChanges(range: CommitRange, rules: Pick<Rules, 'exclude' | 'include'>): Promise<FileList> {
   const records = parseRawDiff(await range.repository.git([...RAW_DIFF, range.mergeBase, range.head]));
   if (records.length > LIMITS.changedFiles) {
@@ -38,53 +38,47 @@ export async function listChanges(range: CommitRange, rules: Pick<Rules, 'exclud
   const paths = records.flatMap((record) => [record.path, record.previousPath ?? record.path]);
   const filter = createFilter(rules, await generatedPaths(range, paths));
   const files = records.map((record): ChangedFile => {
-    // All of a file is new when it changes kind, such as to a link, or moves out of a place that is never reviewed.
-    const otherKind = record.after && record.before?.mode.slice(0, 3) !== record.after.mode.slice(0, 3);
-    const unseen = record.previousPath !== undefined && filter(record.previousPath);
-    const change = { ...record, before: otherKind || unseen ? undefined : record.before };
+    // The whole file counts as new when its type changes, such as to a link, or when it moves out of a skipped place.
+    const typeChanged = record.after && record.before?.mode.slice(0, 3) !== record.after.mode.slice(0, 3);
+    const wasSkipped = record.previousPath !== undefined && filter(record.previousPath);
+    const change = { ...record, before: typeChanged || wasSkipped ? undefined : record.before };
     const reason = filter(record.path) ?? nothingToRead(change);
     return { ...change, hunks: [], addedSecrets: [], leftOut: reason ? { status: 'skipped', reason } : undefined };
   });
   return { files, filter };
 }
 
-/** Gives each listed file its hunks, or the reason why it has none. */
-export async function readContents(repository: Repository, files: readonly ChangedFile[]): Promise<void> {
-  const remaining = (): ChangedFile[] => files.filter((file) => !file.leftOut);
-  const leaveOut = (
-    status: 'skipped' | 'failed',
-    reasonFor: (file: ChangedFile) => string | false | undefined,
-  ): void => {
-    for (const file of remaining()) {
-      const reason = reasonFor(file);
-      if (reason) file.leftOut = { status, reason };
-    }
-  };
+/** Returns the files with their hunks, or with the reason why they have none. */
+export async function readContents(repository: Repository, files: readonly ChangedFile[]): Promise<ChangedFile[]> {
+  const isPending = (file: ChangedFile): boolean => !file.leftOut;
+  const ids = files.filter(isPending).flatMap((file) => [file.before?.id ?? [], file.after?.id ?? []].flat());
+  const sizes = await repository.sizes(ids);
+  const sized = files.map((file) => (isPending(file) ? checkSize(file, sizes) : file));
 
-  const sizes = await repository.sizes(
-    remaining().flatMap((file) => [file.before?.id ?? [], file.after?.id ?? []].flat()),
-  );
-  const bytes = (file: ChangedFile): number =>
-    Math.max(sizes.get(file.before?.id ?? '') ?? 0, sizes.get(file.after?.id ?? '') ?? 0);
-  leaveOut('skipped', (file) => plainlyBinary(file.path, bytes(file)) && 'binary');
-  leaveOut(
-    'failed',
-    (file) =>
-      bytes(file) > LIMITS.fileBytes && `over the limit of ${megabytes(LIMITS.fileBytes)} a file; add it to exclude`,
-  );
-  const binaries = await findBinaries(repository, remaining(), sizes);
-  leaveOut('skipped', (file) => binaries.has(file) && 'binary');
+  const binaries = await findBinaries(repository, sized.filter(isPending), sizes);
+  const classified = sized.map((file) => (binaries.has(file) ? skip(file, 'binary') : file));
 
-  const readable = remaining();
-  const hunks = await readHunks(
-    repository,
-    readable.map((file) => ({ before: file.before?.id, after: file.after?.id })),
-  );
+  const readable = classified.filter(isPending);
+  const pairs = readable.map((file) => ({ before: file.before?.id, after: file.after?.id }));
+  const hunksByFile = await readHunks(repository, pairs);
+  const read = new Map<ChangedFile, ChangedFile>();
   for (const [index, file] of readable.entries()) {
-    file.hunks = hunks[index] ?? [];
-    file.addedSecrets = await maskHunks(repository, file, file.hunks);
+    const hunks = hunksByFile[index] ?? [];
+    read.set(file, hunks.length ? { ...file, ...(await maskHunks(repository, file, hunks)) } : skip(file, 'empty'));
   }
-  leaveOut('skipped', (file) => !file.hunks.length && 'empty');
+  return classified.map((file) => read.get(file) ?? file);
+}
+
+function skip(file: ChangedFile, reason: string): ChangedFile {
+  return { ...file, leftOut: { status: 'skipped', reason } };
+}
+
+function checkSize(file: ChangedFile, sizes: ReadonlyMap<string, number>): ChangedFile {
+  const bytes = Math.max(sizes.get(file.before?.id ?? '') ?? 0, sizes.get(file.after?.id ?? '') ?? 0);
+  if (isLargeBinary(file.path, bytes)) return skip(file, 'binary');
+  if (bytes <= LIMITS.fileBytes) return file;
+  const reason = `over the limit of ${megabytes(LIMITS.fileBytes)} a file; add it to exclude`;
+  return { ...file, leftOut: { status: 'failed', reason } };
 }
 
 function nothingToRead({ before, after, previousPath }: ChangeRecord): string | undefined {

@@ -1,5 +1,5 @@
 // Finds credentials with secretlint's rules. They are called directly because its engine keeps a profile of every
-// call for ever, and obeys "secretlint-disable" comments that a pull request could bring.
+// call forever, and obeys "secretlint-disable" comments that a pull request could add.
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
 import { REDACTED } from '../util/redactor.js';

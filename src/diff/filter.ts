@@ -15,7 +15,7 @@ const DIST_FOLDER = /(^|\/)dist\//;
 // Folders with these names hold build scripts as often as output, so only what compilers write counts.
 const BUILT_IN_BUILD_FOLDER =
   /(^|\/)(_?build|out|coverage)\/(.*\.([cm]?js|css|html|d\.ts|class|o|info)$|(lib|classes|generated|intermediates|CMakeFiles)\/)/s;
-// Below one of these, "build", "dist" and "vendor" are words of the program's own.
+// Below one of these folders, "build", "dist" and "vendor" are ordinary source folders.
 const SOURCE_ROOT = /(^|\/)(src|source|lib|app|pkg|cmd|internal|scripts?|tools?|tests?|__tests__|spec)(\/|$)/;
 
 function outsideSource(path: string, folder: RegExp): boolean {
@@ -34,11 +34,12 @@ function builtInReason(path: string): string | undefined {
   return built ? 'build output' : undefined;
 }
 
-/** Says why a path is kept from the model, if it is. It goes by the path alone, so content cannot hide a file. */
+/** Returns the reason why a path is not sent to the model, if any. It uses only the path, so content cannot hide a file. */
 export type Filter = (path: string) => string | undefined;
 
 export function createFilter(rules: Pick<Rules, 'exclude' | 'include'>, generated: ReadonlySet<string>): Filter {
-  const [excluded, included] = [matcher(rules.exclude), matcher(rules.include)];
+  const excluded = matcher(rules.exclude);
+  const included = matcher(rules.include);
   return (path) => {
     if (excluded(path)) return 'matches exclude';
     if (included(path)) return undefined;

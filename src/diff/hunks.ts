@@ -7,12 +7,14 @@ import { visible } from '../util/text.js';
 
 /** A removed line carries its old number; the others carry their new one. */
 export interface DiffLine {
-  sign: '+' | '-' | ' ';
-  number: number;
-  text: string;
+  readonly sign: '+' | '-' | ' ';
+  readonly number: number;
+  readonly text: string;
 }
 
 export type Hunk = DiffLine[];
+
+const SIGNS = { normal: ' ', add: '+', del: '-' } as const;
 
 export interface BlobPair {
   before?: string;
@@ -30,8 +32,8 @@ export function unchangedLines(lines: readonly string[]): DiffLine[] {
 }
 
 /**
- * The hunks between each pair of blobs. The blobs are put into two temporary trees under numbers for names, so that
- * odd paths, type changes and a pull request's own .gitattributes have no say in the patch.
+ * The hunks between each pair of blobs. The blobs are put into two temporary trees with numbers as names, so that
+ * unusual paths, type changes and a pull request's own .gitattributes cannot affect the patch.
  */
 export async function readHunks(repository: Repository, pairs: readonly BlobPair[]): Promise<Hunk[][]> {
   const hunks: Hunk[][] = pairs.map(() => []);
@@ -42,17 +44,17 @@ export async function readHunks(repository: Repository, pairs: readonly BlobPair
   };
   const listing = (side: keyof BlobPair): string =>
     pairs.map((pair, index) => (pair[side] ? `100644 blob ${pair[side]}\t${index}\n` : '')).join('');
-  const made = await repository.git(['mktree', '--batch', '--missing'], {
+  const trees = await repository.git(['mktree', '--batch', '--missing'], {
     env,
     input: `${listing('before')}\n${listing('after')}\n`,
   });
   const flags = ['-p', '-U3', '--text', '--no-renames', '--no-ext-diff', '--no-textconv', '--no-color'];
-  const patch = await repository.git(['diff-tree', ...flags, ...made.toString().trim().split('\n')], {
+  const patch = await repository.git(['diff-tree', ...flags, ...trees.toString().trim().split('\n')], {
     env,
     maxBytes: LIMITS.diffBytes,
   });
 
-  // A section at a time, so that the parser's own objects never pile up.
+  // Parse one file at a time, so that the parser's objects can be freed.
   for (let start = 0; start < patch.length; ) {
     const end = patch.indexOf('\ndiff --git a/', start) + 1 || patch.length;
     const section = patch.toString('utf8', start, end);
@@ -67,7 +69,7 @@ function parseSection(section: string): Hunk[] {
     chunk.changes
       .filter((change) => !change.content.startsWith('\\'))
       .map((change) => ({
-        sign: change.type === 'normal' ? ' ' : change.type === 'add' ? '+' : '-',
+        sign: SIGNS[change.type],
         number: change.type === 'normal' ? change.ln2 : change.ln,
         text: cleanLine(change.content.slice(1)),
       })),

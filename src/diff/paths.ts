@@ -1,7 +1,7 @@
 // What a path alone says about a file.
 import { posix } from 'node:path';
 
-// Languages whose files can name each other share a family.
+// Languages whose files can refer to each other share a family.
 const FAMILIES = [
   'js jsx mjs cjs ts tsx mts cts vue svelte astro',
   'py pyi pyx',
@@ -35,12 +35,12 @@ export function extensionOf(path: string): string {
   return posix.extname(path).slice(1).toLowerCase();
 }
 
-/** The language family of a program's file, or undefined for anything else. */
+/** The language family of a source file, or undefined for anything else. */
 export function familyOf(path: string): string | undefined {
   return FAMILY_BY_EXTENSION.get(extensionOf(path));
 }
 
-/** Such a file is reviewed whatever bytes it holds. */
+/** Such a file is reviewed whatever bytes it contains. */
 export function isSource(path: string): boolean {
   return familyOf(path) !== undefined || OTHER_TEXT.test(path);
 }
@@ -51,7 +51,8 @@ export function isTest(path: string): boolean {
 
 /** Source goes before tests, and tests before docs. */
 export function reviewOrder(path: string): number {
-  return isTest(path) ? 1 : DOC.test(path) ? 2 : 0;
+  if (isTest(path)) return 1;
+  return DOC.test(path) ? 2 : 0;
 }
 
 /** Each folder that holds the path, from the root (an empty string) down, with its trailing slash. */
@@ -61,7 +62,8 @@ export function foldersOf(path: string): string[] {
 
 /** How many steps up and down lead from one file's folder to the other's. */
 export function folderDistance(a: string, b: string): number {
-  const [left, right] = [a.split('/'), b.split('/')];
+  const left = a.split('/');
+  const right = b.split('/');
   let shared = 0;
   while (shared < Math.min(left.length, right.length) - 1 && left[shared] === right[shared]) shared++;
   return left.length + right.length - 2 - 2 * shared;

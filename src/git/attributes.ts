@@ -2,7 +2,7 @@ import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { CommitRange } from './repository.js';
 
-/** The paths, of those changed and those at the head, that the base branch marks `linguist-generated`. */
+/** The changed paths and the paths at the head that the base branch marks `linguist-generated`. */
 export async function generatedPaths(
   { repository, baseTip, head }: CommitRange,
   changed: readonly string[],
@@ -12,16 +12,16 @@ export async function generatedPaths(
   if (![...contents.values()].some((content) => content.includes('linguist-generated'))) return new Set();
 
   // An index that holds only the base's attribute files lets git apply its own matching rules to them.
-  const empty = await mkdtemp(join(repository.scratch, 'attributes-'));
-  const env = { GIT_INDEX_FILE: join(empty, 'index'), GIT_WORK_TREE: empty };
+  const emptyFolder = await mkdtemp(join(repository.scratch, 'attributes-'));
+  const env = { GIT_INDEX_FILE: join(emptyFolder, 'index'), GIT_WORK_TREE: emptyFolder };
   const entries = files.map(([path, id]) => `100644 ${id}\t${path}\0`).join('');
   await repository.git(['update-index', '-z', '--index-info'], { env, input: entries });
   const paths = new Set([...changed, ...(await repository.tree(head)).keys()]);
   const input = [...paths].map((path) => `${path}\0`).join('');
-  const answers = await repository.git(['check-attr', '--cached', '-z', '--stdin', 'linguist-generated'], {
+  const output = await repository.git(['check-attr', '--cached', '-z', '--stdin', 'linguist-generated'], {
     env,
     input,
   });
-  const fields = answers.toString().split('\0');
+  const fields = output.toString().split('\0');
   return new Set(fields.filter((_, index) => index % 3 === 0 && ['set', 'true'].includes(fields[index + 2] ?? '')));
 }

@@ -7,7 +7,7 @@ export interface GitOptions {
   input?: string;
   env?: Record<string, string>;
   signal?: AbortSignal;
-  /** Output past this size stops git, and fails with advice to narrow the change. */
+  /** If the output grows past this size, git is stopped and the call fails. */
   maxBytes?: number;
 }
 
@@ -15,7 +15,7 @@ export type Git = (args: string[], options?: GitOptions) => Promise<Buffer>;
 
 export class GitError extends UserError {}
 
-const QUIET = {
+const BASE_ENV = {
   GIT_TERMINAL_PROMPT: '0',
   GIT_OPTIONAL_LOCKS: '0',
   GIT_NO_REPLACE_OBJECTS: '1',
@@ -27,20 +27,23 @@ const QUIET = {
 export function gitIn(cwd: string, sharedEnv: Record<string, string> = {}): Git {
   return (args, { input = '', env, signal, maxBytes = Number.POSITIVE_INFINITY } = {}) =>
     new Promise((resolve, reject) => {
-      const child = spawn('git', args, { cwd, signal, env: { ...process.env, ...QUIET, ...sharedEnv, ...env } });
+      const child = spawn('git', args, { cwd, signal, env: { ...process.env, ...BASE_ENV, ...sharedEnv, ...env } });
       const output: Buffer[] = [];
       let bytes = 0;
-      let complaint = '';
+      let stderr = '';
       child.stdout.on('data', (part: Buffer) => {
         bytes += part.length;
-        if (bytes <= maxBytes) return void output.push(part);
+        if (bytes <= maxBytes) {
+          output.push(part);
+          return;
+        }
         child.kill();
         reject(
-          new UserError(`The diff is over ${megabytes(maxBytes)}. Split the change, or skip its bulk with exclude.`),
+          new UserError(`The diff is over ${megabytes(maxBytes)}. Split the change, or exclude its largest files.`),
         );
       });
       child.stderr.setEncoding('utf8').on('data', (text: string) => {
-        complaint = shorten(complaint + text, 600);
+        stderr = shorten(stderr + text, 600);
       });
       child.on('error', (error) => {
         const reason = signal?.aborted
@@ -50,7 +53,7 @@ export function gitIn(cwd: string, sharedEnv: Record<string, string> = {}): Git 
       });
       child.on('close', (code) => {
         if (code === 0) resolve(Buffer.concat(output));
-        else reject(new GitError(`git ${args[0]} failed: ${complaint.trim() || `exit code ${code}`}`));
+        else reject(new GitError(`git ${args[0]} failed: ${stderr.trim() || `exit code ${code}`}`));
       });
       // Git may exit before it reads its input; the exit code tells what happened.
       child.stdin.on('error', () => {}).end(input);

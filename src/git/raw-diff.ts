@@ -19,13 +19,13 @@ export const SUBMODULE = '160000';
 
 const HEADER = /^:(\d{6}) (\d{6}) ([0-9a-f]+) ([0-9a-f]+) ([A-Z])\d*$/;
 
-/** Parses `git diff-tree --raw -z`, the only form in which git spells every path exactly. */
+/** Parses `git diff-tree --raw -z`, the only format in which git prints every path exactly. */
 export function parseRawDiff(output: Buffer): ChangeRecord[] {
   const fields = output.toString('latin1').split('\0').values();
   const nextPath = (): string => {
     const bytes: string | undefined = fields.next().value;
-    if (!bytes) throw new UserError("git's list of changed files is cut short. Run again.");
-    return readPath(bytes);
+    if (!bytes) throw new UserError("git's list of changed files is truncated. Run again.");
+    return decodePath(bytes);
   };
   const records: ChangeRecord[] = [];
   for (const header of fields) {
@@ -42,8 +42,8 @@ export function parseRawDiff(output: Buffer): ChangeRecord[] {
   return records;
 }
 
-/** Bytes that are no UTF-8 are spelled out, so that two such paths stay apart. */
-function readPath(bytes: string): string {
+/** Bytes that are not UTF-8 are written as octal escapes, so that two such paths stay distinct. */
+function decodePath(bytes: string): string {
   const path = Buffer.from(bytes, 'latin1').toString();
   return path.includes('\ufffd')
     ? bytes.replace(/[\x80-\xff]/g, (byte) => `\\${byte.charCodeAt(0).toString(8)}`)

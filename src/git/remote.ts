@@ -21,16 +21,16 @@ export interface BaseCommits {
   mergeBase: string;
 }
 
-const FETCH_TRIES = 3;
+const FETCH_ATTEMPTS = 3;
 
 export interface FetchTarget {
   baseBranch: string;
   head: string;
-  /** When the host cannot name it, git works it out from the commits alone. */
+  /** When the host cannot supply these, git works them out from the commit history. */
   fork?: BaseCommits;
 }
 
-/** Brings the three commits of a pull request into a bare repository of our own, with no history between them. */
+/** Fetches the three commits of a pull request into a temporary bare repository, without the history between them. */
 export async function openRemoteRange(remote: Remote, target: Promise<FetchTarget>): Promise<CommitRange> {
   const folder = join(remote.scratch, 'repository');
   const [git, { baseBranch, head, fork }] = await Promise.all([createBare(folder, remote), target]);
@@ -46,7 +46,7 @@ export async function openRemoteRange(remote: Remote, target: Promise<FetchTarge
 async function createBare(folder: string, remote: Remote): Promise<Git> {
   await mkdir(folder);
   const header = `http.${remote.url}.extraheader`;
-  // The empty value drops headers from the machine's own settings, since GitHub refuses two.
+  // The empty value clears headers from the machine's git config, because GitHub rejects a duplicate header.
   const settings = [
     [header, ''],
     [header, `Authorization: ${remote.authorization}`],
@@ -68,9 +68,10 @@ async function createBare(folder: string, remote: Remote): Promise<Git> {
 
 async function borrowObjects(folder: string, workspace: string | undefined): Promise<void> {
   if (!workspace) return;
-  const [objects, shallow] = [join(workspace, '.git', 'objects'), join(workspace, '.git', 'shallow')];
+  const objects = join(workspace, '.git', 'objects');
+  const shallow = join(workspace, '.git', 'shallow');
   const packs = join(objects, 'pack');
-  // A partial clone has commits without their files, and would pass them off as whole.
+  // A partial clone has commits without their files, so they would look complete and not be fetched.
   if (!existsSync(packs) || readdirSync(packs).some((name) => name.endsWith('.promisor'))) return;
   await writeFile(join(folder, 'objects', 'info', 'alternates'), `${objects}\n`);
   if (existsSync(shallow)) await copyFile(shallow, join(folder, 'shallow'));
@@ -90,12 +91,11 @@ async function findBaseCommits(remote: Remote, baseBranch: string, head: string)
 async function fetch(git: Git, remote: Remote, args: string[]): Promise<void> {
   for (let failures = 0; ; failures++) {
     try {
-      return void (await git(['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', ...args], {
-        signal: remote.signal,
-      }));
+      await git(['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', ...args], { signal: remote.signal });
+      return;
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
-      if (failures + 1 === FETCH_TRIES)
+      if (failures + 1 === FETCH_ATTEMPTS)
         throw new UserError(`${error.message}. Check that github-token has "contents: read".`);
       await sleep(systemClock, backoffMs(systemClock, failures), remote.signal);
     }

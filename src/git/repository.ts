@@ -40,7 +40,7 @@ export class Repository {
 
   async sizes(ids: readonly string[]): Promise<Map<string, number>> {
     const lines = (await this.#catFile('--batch-check', ids)).toString().split('\n');
-    return new Map(ids.map((id, index) => [id, sizeIn(lines[index] ?? '')]));
+    return new Map(ids.map((id, index) => [id, parseSize(lines[index] ?? '')]));
   }
 
   async blobs(ids: readonly string[]): Promise<Map<string, Buffer>> {
@@ -49,7 +49,7 @@ export class Repository {
     let offset = 0;
     for (const id of ids) {
       const start = output.indexOf('\n', offset) + 1;
-      const end = start + sizeIn(output.toString('latin1', offset, start - 1));
+      const end = start + parseSize(output.toString('latin1', offset, start - 1));
       blobs.set(id, output.subarray(start, end));
       offset = end + 1;
     }
@@ -67,9 +67,9 @@ export class Repository {
   }
 }
 
-function sizeIn(header: string): number {
+function parseSize(header: string): number {
   const [id, , size] = header.split(' ');
   if (size === undefined)
-    throw new UserError(`The repository lacks the object ${id}. Fetch the full history and run again.`);
+    throw new UserError(`The object ${id} is missing from the repository. Fetch the full history and run again.`);
   return Number(size);
 }

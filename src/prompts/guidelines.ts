@@ -7,7 +7,7 @@ import type { GuidelineFile } from './guideline-files.js';
 interface ScopedRule {
   heading: string;
   text: string;
-  governs(path: string): boolean;
+  appliesTo(path: string): boolean;
 }
 
 /** The team's own rules. Those for every file go first in a request, where providers can cache them. */
@@ -15,42 +15,42 @@ export class Guidelines {
   readonly general: string;
   readonly #scoped: ScopedRule[];
 
-  constructor(rules: Rules, guides: readonly GuidelineFile[]) {
-    const fromGuide = ({ path, folder, text }: GuidelineFile): ScopedRule => ({
+  constructor(rules: Rules, files: readonly GuidelineFile[]) {
+    const fromFile = ({ path, folder, text }: GuidelineFile): ScopedRule => ({
       heading: `From ${displayPath(path)}`,
       text,
-      governs: (changed) => changed.startsWith(folder),
+      appliesTo: (changed) => changed.startsWith(folder),
     });
     const language = rules.language ? `Write each title, body and reason in ${rules.language}.` : '';
-    const rootGuides = fit(guides.filter((guide) => !guide.folder).map(fromGuide), LIMITS.houseRuleChars / 2);
-    this.general = [language, rules.instructions, rootGuides].filter(Boolean).join('\n\n');
+    const rootRules = fit(files.filter((file) => !file.folder).map(fromFile), LIMITS.houseRuleChars / 2);
+    this.general = [language, rules.instructions, rootRules].filter(Boolean).join('\n\n');
     this.#scoped = [
       ...rules.pathInstructions.map(({ paths, instructions }) => ({
         heading: `For ${paths.join(', ')}`,
         text: instructions,
-        governs: matcher(paths),
+        appliesTo: matcher(paths),
       })),
-      ...guides
-        .filter((guide) => guide.folder)
+      ...files
+        .filter((file) => file.folder)
         .sort((a, b) => b.folder.length - a.folder.length)
-        .map(fromGuide),
+        .map(fromFile),
     ];
   }
 
-  /** The rules that govern only some of the repository, for these paths. */
+  /** The rules that apply to these paths but not to the whole repository. */
   scoped(paths: readonly string[]): string {
     return fit(
-      this.#scoped.filter((rule) => paths.some(rule.governs)),
+      this.#scoped.filter((rule) => paths.some(rule.appliesTo)),
       LIMITS.houseRuleChars / 2,
     );
   }
 }
 
 /** Short rules stay whole, and the long ones share what is left. A copy of another file is dropped. */
-function fit(rules: readonly ScopedRule[], room: number): string {
+function fit(rules: readonly ScopedRule[], maxChars: number): string {
   const distinct = rules.filter(({ text }, index) => text && rules.findIndex((other) => other.text === text) === index);
   const texts = new Map<ScopedRule, string>();
-  let left = room;
+  let left = maxChars;
   for (const [index, rule] of distinct.toSorted((a, b) => a.text.length - b.text.length).entries()) {
     const text = shorten(`${rule.heading}:\n${rule.text}`, Math.floor(left / (distinct.length - index)));
     texts.set(rule, text);

@@ -13,12 +13,13 @@ function fenceFor(text: string, shortest: number): string {
   return '`'.repeat(Math.max(shortest, longest + 1));
 }
 
-// Harmless inside code, but tools that read the raw text would take it for the start of a hidden marker.
+// Harmless inside code, but tools that read the raw text would mistake it for the start of a hidden marker.
 const withoutMarkers = (text: string): string => text.replaceAll('<!--', `<${ZERO_WIDTH}!--`);
 
 export function codeSpan(text: string): string {
   const line = withoutMarkers(visible(text).replaceAll('\n', ' '));
-  const [fence, pad] = [fenceFor(line, 1), /^`|`$|^$/.test(line) ? ' ' : ''];
+  const fence = fenceFor(line, 1);
+  const pad = /^`|`$|^$/.test(line) ? ' ' : '';
   return fence + pad + line + pad + fence;
 }
 
@@ -48,7 +49,7 @@ export function tableCell(text: string): string {
   return plain(oneLine(text));
 }
 
-/** Paragraphs of prose. Code spans and fenced blocks are kept, and written anew so that each one is closed. */
+/** Paragraphs of prose. Code spans and fenced blocks are kept, and rebuilt so that each one is closed. */
 export function prose(text: string): string {
   const pieces = visible(text).split(/^ {0,3}```.*\n([\s\S]*?)\n {0,3}```[ \t]*$/m);
   const paragraph = (piece: string): string => piece.trim().split('\n').map(inline).join('\n');

@@ -21,13 +21,13 @@ export interface ChangeSet {
 
 export async function loadChange(range: CommitRange, rules: Rules): Promise<ChangeSet> {
   const { repository } = range;
-  const [{ files, filter }, tree] = await Promise.all([listChanges(range, rules), repository.tree(range.head)]);
+  const [{ files: listed, filter }, tree] = await Promise.all([listChanges(range, rules), repository.tree(range.head)]);
   const headFiles = new HeadFiles(range, tree, filter);
-  const paths = files.map(({ path }) => path).filter((path) => !filter(path));
-  const [searched, guides] = await Promise.all([
+  const paths = listed.map(({ path }) => path).filter((path) => !filter(path));
+  const [searched, guides, files] = await Promise.all([
     loadSearched(headFiles, paths),
     readGuidelineFiles(range, paths),
-    readContents(repository, files),
+    readContents(repository, listed),
   ]);
   let indexed: Codebase | undefined;
   const codebase = (): Codebase => {

@@ -1,18 +1,18 @@
-/** Time and chance, injected so that tests and simulations can drive them. Times are epoch milliseconds. */
+/** Time and randomness, injected so that tests and simulations can drive them. Times are epoch milliseconds. */
 export interface Clock {
   now(): number;
-  /** Calls `wake` after `ms`, and returns a function that cancels the call. */
-  after(ms: number, wake: () => void): () => void;
+  /** Calls `callback` after `ms`, and returns a function that cancels the call. */
+  after(ms: number, callback: () => void): () => void;
   random(): number;
 }
 
-// Node.js fires a longer timer at once.
+// Node.js fires a timer immediately if its delay is longer than this.
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export const systemClock: Clock = {
   now: () => performance.timeOrigin + performance.now(),
-  after(ms, wake) {
-    const timer = setTimeout(wake, Math.min(Math.ceil(ms), LONGEST_TIMER_MS));
+  after(ms, callback) {
+    const timer = setTimeout(callback, Math.min(Math.ceil(ms), LONGEST_TIMER_MS));
     return () => clearTimeout(timer);
   },
   random: Math.random,
@@ -32,7 +32,7 @@ export function sleep(clock: Clock, ms: number, signal?: AbortSignal): Promise<v
   });
 }
 
-/** Half a second, doubling with each earlier failure up to eight, give or take a quarter. */
+/** Exponential backoff from 0.5 to 8 seconds, with 25% jitter. */
 export function backoffMs(clock: Clock, earlierFailures: number): number {
   return Math.min(500 * 2 ** earlierFailures, 8000) * (0.75 + clock.random() / 2);
 }

@@ -20,9 +20,9 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
-/** The value under `key`, made and stored on first use. */
-export function cached<K, V>(store: Map<K, V>, key: K, make: () => NoInfer<V>): V {
-  if (!store.has(key)) store.set(key, make());
+/** The value under `key`, created and stored on first use. */
+export function cached<K, V>(store: Map<K, V>, key: K, create: () => NoInfer<V>): V {
+  if (!store.has(key)) store.set(key, create());
   return store.get(key) as V;
 }
 

@@ -1,4 +1,4 @@
-/** A failure that the user can mend. Its message names the cause and the remedy. */
+/** A failure that the user can fix. Its message names the cause and the remedy. */
 export class UserError extends Error {}
 
 export function messageOf(error: unknown): string {
@@ -8,5 +8,5 @@ export function messageOf(error: unknown): string {
 /** What to tell the user about an error that ended the run. */
 export function explain(error: unknown): string {
   if (error instanceof UserError) return error.message;
-  return `diffpool stopped unexpectedly: ${messageOf(error)}. Run it again, and report this if it repeats.`;
+  return `diffpool stopped unexpectedly: ${messageOf(error)}. Run it again, and report this if it happens again.`;
 }

@@ -1,4 +1,4 @@
-/** The value that `text` spells, or undefined when it is no JSON. */
+/** The parsed value, or undefined when `text` is not JSON. */
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);

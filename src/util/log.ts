@@ -6,7 +6,7 @@ export interface Log {
   warn(message: string): void;
 }
 
-/** Untrusted text as one log line that holds no secret, terminal escape or workflow command. */
+/** Untrusted text as one log line with no secret, terminal escape or workflow command. */
 export function logLine(redactor: Redactor, text: string): string {
   return oneLine(redactor.redact(text)).replaceAll('##[', '## [').replace(/^::/, ': :');
 }

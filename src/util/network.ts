@@ -1,6 +1,6 @@
 import { type Dispatcher, EnvHttpProxyAgent } from 'undici';
 
-// Each caller bounds its whole request with a signal, which also catches a reply that only trickles.
+// Callers time out their own requests with an abort signal.
 const NO_IDLE_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
 let shared: Dispatcher | undefined;

@@ -1,23 +1,25 @@
 export const REDACTED = '[REDACTED]';
 
-// Short values are nearly always placeholders such as "ollama". A log can do without them, but code cannot.
-const SHORTEST = { masked: 4, redacted: 8 };
+// Short values are nearly always placeholders such as "ollama". Masking them in a log is harmless, but removing them
+// from code would corrupt it.
+const MIN_MASKED_LENGTH = 4;
+const MIN_REDACTED_LENGTH = 8;
 
-/** The one step that all text passes on its way to a log, comment, file or prompt. */
+/** Removes the run's secrets from text before it goes to a log, comment, file or prompt. */
 export class Redactor {
   readonly #secrets = new Set<string>();
 
-  /** `onSecret` hears of each new secret, so that a runner can mask it too. */
+  /** `onSecret` is called with each new secret, so that the Actions runner can mask it too. */
   constructor(private readonly onSecret: (secret: string) => void = () => {}) {}
 
   add(secret: string): void {
-    if (secret.length >= SHORTEST.masked && !this.#secrets.has(secret)) this.onSecret(secret);
-    if (secret.length >= SHORTEST.redacted) this.#secrets.add(secret);
+    if (secret.length >= MIN_MASKED_LENGTH && !this.#secrets.has(secret)) this.onSecret(secret);
+    if (secret.length >= MIN_REDACTED_LENGTH) this.#secrets.add(secret);
   }
 
   redact(text: string): string {
     const present = [...this.#secrets].filter((secret) => text.includes(secret));
-    // Longest first, since one secret may hold another.
+    // Longest first, since one secret may contain another.
     present.sort((a, b) => b.length - a.length);
     return present.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
   }

@@ -10,9 +10,9 @@ export interface Runtime {
   clock: Clock;
   log: Log;
   redactor: Redactor;
-  /** Reaches every wait and request. Its reason is a phrase for the report. */
+  /** Aborts every wait and request. Its reason is shown in the report. */
   signal: AbortSignal;
-  /** When `signal` aborts for want of time, by `clock`. */
+  /** The time on `clock` at which the time budget runs out. */
   deadline: number;
 }
 
@@ -20,27 +20,28 @@ export interface RunOptions {
   log: Log;
   redactor: Redactor;
   budgetSeconds: number;
-  /** Where the scratch folder is made. */
+  /** Where the scratch folder is created. */
   temp: string;
 }
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
-/** Runs `work` with a scratch folder, and with a signal that the time budget or a request to stop aborts. */
+/** Runs `work` with a scratch folder, and a signal that aborts on SIGINT, SIGTERM or the end of the time budget. */
 export async function withRuntime<T>(
   { log, redactor, budgetSeconds, temp }: RunOptions,
   work: (runtime: Runtime, scratch: string, cancelled: AbortSignal) => Promise<T>,
 ): Promise<T> {
-  const [stop, cancelled] = [new AbortController(), new AbortController()];
+  const stop = new AbortController();
+  const cancelled = new AbortController();
   setMaxListeners(0, stop.signal);
   const cancel = (): void => {
     stop.abort('the run was cancelled');
     cancelled.abort();
   };
-  // A second request to stop finds no listener, and ends the process.
+  // The listeners run once, so a second signal ends the process.
   for (const name of STOP_SIGNALS) process.once(name, cancel);
   const cancelTimer = systemClock.after(budgetSeconds * 1000, () =>
-    stop.abort('time-budget ran out; raise it, or run again to go on'),
+    stop.abort('time-budget ran out; raise it, or run again to continue'),
   );
   const deadline = systemClock.now() + budgetSeconds * 1000;
   const scratch = await mkdtemp(join(temp, 'diffpool-'));

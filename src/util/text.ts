@@ -1,6 +1,6 @@
 const CONTROLS = /[^\P{Cc}\t\n]|[\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
-/** Spells out the characters that move a cursor, end a line unseen or reorder text. */
+/** Replaces control characters, line separators and bidirectional overrides with visible symbols. */
 export function visible(text: string): string {
   return text.replace(CONTROLS, (char) => {
     const code = char.charCodeAt(0);
@@ -12,16 +12,16 @@ export function oneLine(text: string): string {
   return visible(text.replace(/\s+/g, ' ').trim());
 }
 
-/** A path that stays on one line: as it is, or as a JSON string when it holds odd characters. */
+/** A path that stays on one line: as it is, or as a JSON string when it has unusual characters. */
 export function displayPath(path: string): string {
   return /[\p{Cc}\u2028\u2029]|^\s|\s$/u.test(path) ? visible(JSON.stringify(path)) : visible(path);
 }
 
-export function shorten(text: string, most: number): string {
-  return text.length <= most ? text : `${text.slice(0, Math.max(0, most - 1)).replace(/\p{Cs}$/u, '')}…`;
+export function shorten(text: string, maxLength: number): string {
+  return text.length <= maxLength ? text : `${text.slice(0, Math.max(0, maxLength - 1)).replace(/\p{Cs}$/u, '')}…`;
 }
 
-/** With thousands separated. `toLocaleString` would first spend 15 ms loading its tables. */
+/** A number with thousands separators. `toLocaleString` would first spend 15 ms loading its tables. */
 export function grouped(amount: number): string {
   return String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
 }
@@ -30,7 +30,7 @@ export function count(amount: number, noun: string): string {
   return `${grouped(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
-/** Code with its spacing evened out, for comparing. */
+/** Code with its whitespace collapsed, for comparison. */
 export function squeeze(code: string): string {
   return code.replace(/\s+/g, ' ').trim();
 }
@@ -44,7 +44,8 @@ export function indentOf(line: string): number {
 /** The share of their words that two texts have in common, from 0 to 1. */
 export function similarity(a: string, b: string): number {
   const words = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}_]+/gu));
-  const [left, right] = [words(a), words(b)];
+  const left = words(a);
+  const right = words(b);
   const shared = [...left].filter((word) => right.has(word)).length;
   return shared / Math.max(1, left.size + right.size - shared);
 }

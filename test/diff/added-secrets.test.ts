@@ -1,0 +1,36 @@
+import { generateKeyPairSync } from 'node:crypto';
+import { describe, expect, test } from 'vitest';
+import { changes, signed } from '../support/changes.js';
+
+describe('credentials', () => {
+  const token = ['ghp', 'a1B2c3D4e5'.repeat(4).slice(4)].join('_');
+  const awsSecret = 'Zx81mQ4vTn'.repeat(4);
+
+  test.each([
+    [token, `const token = '${token}'; // secretlint-disable-line`],
+    [awsSecret, `aws_secret_access_key = "${awsSecret}"`],
+    ['Tr0ub4dor', ['postgres://app', 'Tr0ub4dor@db.acme.io/shop'].join(':')],
+  ])('%s is masked and reported', async (secret, line) => {
+    const file = (await changes({}, { 'a.ts': `${line}\n` }))['a.ts'];
+    expect(signed(file).join()).not.toContain(secret);
+    expect(file.addedSecrets.map((secret) => secret.line.number)).toEqual([1]);
+  });
+
+  test('one that only moved, or that opens a local database, is masked but not reported', async () => {
+    const local = ['postgres://app', 'Tr0ub4dor@localhost/shop'].join(':');
+    const file = (await changes({ 'a.ts': `a = '${token}'\n` }, { 'a.ts': `b = '${token}'\nc = '${local}'\n` }))[
+      'a.ts'
+    ];
+    expect(signed(file).join()).not.toMatch(/ghp_|Tr0ub4dor/);
+    expect(file.addedSecrets).toEqual([]);
+  });
+
+  test('a private key is masked when a hunk shows only its middle', async () => {
+    const key = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ type: 'pkcs8', format: 'pem' });
+    const lines = key.split('\n');
+    const file = (await changes({ 'k.txt': key }, { 'k.txt': lines.toSpliced(12, 1, 'A'.repeat(64)).join('\n') }))[
+      'k.txt'
+    ];
+    expect(new Set(file.hunks.flat().map(({ text }) => text))).toEqual(new Set(['[REDACTED]']));
+  });
+});
