@@ -107,19 +107,24 @@ async function measureRecall(
   inputs: Inputs,
   runtime: Runtime,
 ): Promise<Record<string, number>> {
-  const job = { inputs, candidates: requireModels(inputs), range, readHistory: async () => NO_HISTORY };
-  const { reconciliation, spending, status } = await runPipeline(job, runtime);
-  const posted = reconciliation.entries.flatMap(({ place }) => place ?? []);
+  const host = {
+    open: async () => ({ range }),
+    readHistory: async () => NO_HISTORY,
+    onProgress: () => {},
+    publish: async () => {},
+  };
+  const { findings, usage, statuses } = await runPipeline(host, { inputs, models: requireModels(inputs) }, runtime);
+  const posted = findings.entries.flatMap(({ location }) => location ?? []);
   const isFound = ({ path, start, end }: Span): boolean =>
     posted.some(
       (place) => place.path === path && place.startLine <= end + LINE_TOLERANCE && place.line >= start - LINE_TOLERANCE,
     );
-  const tokens = spending.usage.inputTokens + spending.usage.outputTokens;
+  const tokens = usage.usage.inputTokens + usage.usage.outputTokens;
   return {
     defects: test.defects.length,
     found: test.defects.filter(isFound).length,
     findings: posted.length,
-    incomplete: Number(status !== 'complete'),
+    incomplete: Number(statuses.status !== 'complete'),
     tokens,
   };
 }

@@ -1,5 +1,5 @@
 import { readInputs } from './config/inputs.js';
-import { GitHubHost } from './github/host.js';
+import { reviewPullRequest } from './github/review-pull-request.js';
 import { ActionsRunner } from './github/runner.js';
 import { readTrigger } from './github/trigger.js';
 import { explain } from './util/errors.js';
@@ -9,17 +9,19 @@ export async function main(): Promise<void> {
   const runner = new ActionsRunner();
   try {
     const inputs = readInputs(runner.inputs(), runner.redactor);
-    const env = runner.environment();
-    const trigger = readTrigger(env.GITHUB_EVENT_NAME, env.payload, env.GITHUB_ACTOR, inputs['pr-number']);
+    const folders = runner.folders();
+    // This module reads the event file and the proxy settings as it loads, and can throw while doing so.
+    const { context: workflow } = await import('@actions/github');
+    const trigger = readTrigger(workflow, inputs['pr-number']);
     if ('skip' in trigger) return runner.skip(trigger.skip);
     const options = {
       log: runner,
       redactor: runner.redactor,
       budgetSeconds: inputs['time-budget'],
-      temp: env.RUNNER_TEMP,
+      temp: folders.temp,
     };
     await withRuntime(options, (runtime, scratch, cancelled) =>
-      new GitHubHost({ runner, env, inputs, trigger, runtime, scratch, cancelled }).run(),
+      reviewPullRequest({ runner, workflow, folders, inputs, trigger, runtime, scratch, cancelled }),
     );
   } catch (error) {
     runner.setOutputs('unavailable');

@@ -2,46 +2,43 @@ import { readRules } from './config/base-config.js';
 import type { ModelConfig } from './config/models.js';
 import type { Inputs } from './config/schema.js';
 import { ruleFindings } from './findings/rule-findings.js';
-import type { CommitRange } from './git/repository.js';
-import type { History } from './history/history.js';
+import { reconcile } from './history/reconcile.js';
 import { ReviewCache } from './history/review-cache.js';
+import type { Host } from './host.js';
 import { LlmClient } from './llm/client.js';
-import type { RunResult } from './report/report.js';
+import type { RunResult } from './report/run-result.js';
 import { loadChange } from './review/change-set.js';
 import { fileStatuses } from './review/file-statuses.js';
-import { type ReviewWork, reviewChange } from './review/review-change.js';
+import { reviewChange } from './review/review-change.js';
 import type { Runtime } from './util/runtime.js';
 
-export interface PipelineJob extends Pick<ReviewWork, 'about' | 'onProgress' | 'onIdle'> {
-  inputs: Inputs;
-  candidates: ModelConfig[];
-  range: CommitRange;
-  /** Called before the review and again after it, since people and other runs act meanwhile. */
-  readHistory(): Promise<History>;
+export interface Settings {
+  readonly inputs: Inputs;
+  /** In the order in which they are tried. */
+  readonly models: ModelConfig[];
 }
 
-export async function runPipeline(job: PipelineJob, runtime: Runtime): Promise<RunResult> {
-  const { inputs, candidates, range } = job;
+/** Reviews the host's change and publishes the result there. */
+export async function runPipeline(host: Host, settings: Settings, runtime: Runtime): Promise<RunResult> {
+  const { inputs, models } = settings;
+  const { range, description } = await host.open();
   const rules = await readRules(range, inputs);
-  const [change, before] = await Promise.all([loadChange(range, rules), job.readHistory()]);
+  const [change, before] = await Promise.all([loadChange(range, rules), host.readHistory()]);
 
-  const memory = new ReviewCache(change, rules, candidates[0], before);
-  const known = inputs.full ? new Set() : memory.known();
-  const work = {
-    pending: change.reviewable.filter((file) => !known.has(file)),
-    recheckTargets: await memory.recheckTargets(),
-  };
+  const cache = new ReviewCache(change, rules, models[0], before, inputs.full);
+  const work = { change, description, rules, files: cache.unreviewed(), rechecks: await cache.rechecks() };
 
-  const llm = new LlmClient({ ...runtime, candidates, limits: inputs });
-  const task = { ...runtime, ...job, ...work, change, rules, llm, maxChunkChars: inputs['max-chunk-chars'] };
-  const reviewed = await reviewChange(task).finally(() => llm.close());
-  const findings = [...(await ruleFindings(range, change.files, inputs)), ...reviewed.findings];
+  const llm = new LlmClient({ ...runtime, candidates: models, limits: inputs });
+  const review = await reviewChange(work, llm, inputs, runtime, host.onProgress).finally(() => llm.close());
+  const found = [...(await ruleFindings(range, change.files, inputs)), ...review.findings];
 
-  job.onIdle?.('history');
-  const now = await job.readHistory();
-  const accounts = fileStatuses(change.files, reviewed.coverage, inputs.full ? new Set() : memory.known(now));
-  const commits = { base: range.mergeBase, head: range.head };
-  const reconciliation = await memory.settle(now, { ...accounts, ...commits, findings, rechecks: reviewed.rechecks });
-  const progress = memory.progress(now, reviewed);
-  return { ...accounts, ...commits, reconciliation, rules, progress, spending: llm.usage() };
+  // People and other runs may have acted during the review.
+  const latest = await host.readHistory();
+  const statuses = fileStatuses(change.files, review.coverage, cache.reviewed(latest));
+  const findings = await reconcile({ head: range.head, change, rules, before, latest, found, review, statuses });
+
+  const progress = cache.progress(latest, review);
+  const result = { range, rules, statuses, findings, progress, usage: llm.usage() };
+  await host.publish(result);
+  return result;
 }

@@ -16,6 +16,11 @@ export interface CommandContext {
   folder: string;
 }
 
+export interface ProgressBar {
+  update: ProgressListener;
+  stop(): void;
+}
+
 const CLEAR_LINE = '\r\u001b[K';
 const BAR_WIDTH = 24;
 
@@ -59,24 +64,25 @@ export class Terminal implements Log {
     process.exitCode = 1;
   }
 
-  /** Keeps a live progress line on a terminal while `work` runs. */
-  async withProgress<T>(work: (onProgress: ProgressListener) => Promise<T>): Promise<T> {
-    if (!process.stderr.isTTY) return work(() => {});
+  /** Shows a live progress line on a terminal until it is stopped. */
+  startProgress(): ProgressBar | undefined {
+    if (!process.stderr.isTTY) return undefined;
     const start = performance.now();
     let bar = '░'.repeat(BAR_WIDTH);
     let files = 'starting';
     const draw = (): void => this.#show(`${bar} ${files} · ${Math.floor((performance.now() - start) / 1000)} s`);
     const ticker = setInterval(draw, 250);
-    try {
-      return await work((share, done, total) => {
+    return {
+      update: (share, done, total) => {
         bar = '█'.repeat(share * BAR_WIDTH).padEnd(BAR_WIDTH, '░');
         files = `${done} of ${count(total, 'file')}`;
         draw();
-      });
-    } finally {
-      clearInterval(ticker);
-      this.#show('');
-    }
+      },
+      stop: () => {
+        clearInterval(ticker);
+        this.#show('');
+      },
+    };
   }
 
   #show(status: string): void {

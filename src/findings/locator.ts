@@ -1,16 +1,12 @@
 // Finds a finding's lines again after the code around them has changed.
 import type { ChangedFile } from '../diff/changes.js';
+import type { HeadFiles } from '../diff/head-files.js';
 import { type DiffLine, unchangedLines } from '../diff/hunks.js';
-import type { Fingerprint, TrackedFinding } from '../history/stored-state.js';
 import { cached, least } from '../util/collections.js';
 import { digest } from '../util/hash.js';
 import { squeeze } from '../util/text.js';
 import type { Anchor } from './finding.js';
-
-/** Where an earlier finding's lines stand now. They are not `intact` when what replaced removed lines has changed. */
-export interface Location extends Anchor {
-  intact: boolean;
-}
+import type { Fingerprint, Location, TrackedFinding } from './tracked-finding.js';
 
 interface Row extends DiffLine {
   hash: string;
@@ -20,10 +16,15 @@ const MOST_LINES = 8;
 const NEIGHBOURS = 2;
 const REPLACEMENT_REACH = 4;
 
-/** The files whose lines `Places` needs in order to deal with these findings. */
-export function pathsToRead(findings: readonly { path: string }[], files: readonly ChangedFile[]): string[] {
+/** Reads the files that these findings are in, under their old and new names, and returns a locator for them. */
+export async function loadLocator(
+  files: readonly ChangedFile[],
+  headFiles: HeadFiles,
+  findings: readonly { path: string }[],
+): Promise<FindingLocator> {
   const paths = new Set(findings.map(({ path }) => path));
-  return [...paths, ...files.filter((file) => paths.has(file.previousPath ?? '')).map(({ path }) => path)];
+  const renamed = files.filter((file) => paths.has(file.previousPath ?? '')).map(({ path }) => path);
+  return new FindingLocator(files, await headFiles.linesOf([...paths, ...renamed]));
 }
 
 export class FindingLocator {
@@ -38,7 +39,7 @@ export class FindingLocator {
     this.#files = new Map(files.map((file) => [file.path, file]));
   }
 
-  print({ path, side, startLine, line }: Anchor): Fingerprint {
+  fingerprint({ path, side, startLine, line }: Anchor): Fingerprint {
     const rows = this.#rowsOf(path, side);
     const own = (row: Row): boolean =>
       (row.sign === '-') === (side === 'LEFT') && row.number >= startLine && row.number <= line;

@@ -11,11 +11,8 @@ import { shorten } from '../util/text.js';
 // The client itself would go on retrying for minutes.
 const UPLOAD_MS = 45_000;
 
-const loadUploader = (): Promise<typeof import('@actions/artifact')> => import('@actions/artifact');
-
-/** The client is large, so it is loaded while the run waits for something else. The upload reports any failure. */
-export function preloadUploader(afterMs: number): void {
-  setTimeout(() => loadUploader().catch(() => {}), afterMs).unref();
+export function loadUploader(): Promise<typeof import('@actions/artifact')> {
+  return import('@actions/artifact');
 }
 
 /** Writes the report's files to a folder that outlives the step, and returns it. */

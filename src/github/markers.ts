@@ -1,12 +1,6 @@
 // The hidden first line by which a comment is known as ours, and what it carries.
-import {
-  pack,
-  type StoredState,
-  stateSchema,
-  type TrackedFinding,
-  trackedSchema,
-  unpack,
-} from '../history/stored-state.js';
+import { type TrackedFinding, trackedFindingSchema } from '../findings/tracked-finding.js';
+import { pack, type StoredState, stateSchema, unpack } from '../history/stored-state.js';
 
 type Kind = 'summary' | 'finding';
 
@@ -45,20 +39,20 @@ export function readFinding(
   name: string,
   body: string,
   editedByOther: boolean,
-): { finding: TrackedFinding; saysFixed: boolean; text: string } | undefined {
+): { finding: TrackedFinding; markedFixed: boolean; text: string } | undefined {
   const parts = split(
     'finding',
     name,
     editedByOther ? body.slice(Math.max(0, body.indexOf(opening('finding', name)))) : body,
   );
-  const finding = parts && unpack(parts.packed, trackedSchema);
+  const finding = parts && unpack(parts.packed, trackedFindingSchema);
   if (!finding) return undefined;
   const text = parts.text.replace(FIXED_NOTE, '');
   const said = text
     .split(/\r?\n\r?\n/)
     .slice(1, -1)
     .join('\n\n');
-  return { finding: { ...finding, body: said }, saysFixed: finding.state === 'fixed' && !editedByOther, text };
+  return { finding: { ...finding, body: said }, markedFixed: finding.state === 'fixed' && !editedByOther, text };
 }
 
 export function withFixedNote(text: string, commit: string | undefined): string {

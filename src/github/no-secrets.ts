@@ -1,17 +1,24 @@
+// Runs to which GitHub passes no secrets, and which therefore have no API keys.
 import { readRules } from '../config/base-config.js';
 import type { Inputs } from '../config/schema.js';
 import { listChanges } from '../diff/changes.js';
 import type { CommitRange } from '../git/repository.js';
-import type { RunResult } from '../report/report.js';
+import type { RunResult } from '../report/run-result.js';
 import type { FileReport } from '../review/file-statuses.js';
+import type { Trigger } from './trigger.js';
 
-export const NO_SECRETS = {
-  fork: 'GitHub gives a pull request from a fork no secrets. A maintainer can review it by a manual run or a /diffpool review comment',
-  Dependabot: 'GitHub gives Dependabot only its own secrets. Add the keys as a Dependabot secret too',
+const REASONS = {
+  fork: 'GitHub does not pass secrets to a pull request from a fork. A maintainer can review it with a manual run or a /diffpool review comment',
+  Dependabot: 'GitHub passes only Dependabot secrets to a Dependabot run. Add the keys as a Dependabot secret too',
 };
 
-/** A run that GitHub gave no keys. It is skipped, unless a gate depends on it: then it must not pass. */
-export async function keylessOutcome(range: CommitRange, inputs: Inputs, reason: string): Promise<RunResult> {
+/** Why this run has no keys, if GitHub is the cause. */
+export function noSecretsReason({ withoutSecrets }: Trigger, inputs: Inputs): string | undefined {
+  return withoutSecrets && !inputs['api-keys'] ? REASONS[withoutSecrets] : undefined;
+}
+
+/** The files are skipped. If `fail-on` is set they fail instead, so that an unreviewed change cannot pass the gate. */
+export async function resultWithoutSecrets(range: CommitRange, inputs: Inputs, reason: string): Promise<RunResult> {
   const rules = await readRules(range, inputs);
   const unreviewed = rules.failOn === 'none' ? 'skipped' : 'failed';
   const files = (await listChanges(range, rules)).files.map(
@@ -20,11 +27,13 @@ export async function keylessOutcome(range: CommitRange, inputs: Inputs, reason:
       ...(leftOut?.status === 'skipped' ? leftOut : { status: unreviewed, reason }),
     }),
   );
+  const status = files.some((file) => file.status === 'failed') ? 'unavailable' : 'skipped';
   return {
-    status: files.some(({ status }) => status === 'failed') ? 'unavailable' : 'skipped',
-    ...{ base: range.mergeBase, head: range.head, files, rules },
-    reconciliation: { entries: [], unposted: [] },
-    spending: { keys: [], timeline: [], fallbacks: [], usage: { inputTokens: 0, outputTokens: 0, byModel: {} } },
+    range,
+    rules,
+    statuses: { status, files },
+    findings: { entries: [], unposted: [] },
     progress: { reviewed: [] },
+    usage: { keys: [], timeline: [], fallbacks: [], usage: { inputTokens: 0, outputTokens: 0, byModel: {} } },
   };
 }

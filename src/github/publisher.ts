@@ -1,94 +1,99 @@
-import { type Dismissal, type History, NO_HISTORY } from '../history/history.js';
+import type { Dismissal } from '../findings/states.js';
+import type { ReconciledFinding } from '../findings/tracked-finding.js';
+import { type History, NO_HISTORY } from '../history/history.js';
 import type { StoredState } from '../history/stored-state.js';
-import { buildReport, type Report, type RunInfo, type RunResult } from '../report/report.js';
+import { buildReport, type Report, type RunInfo } from '../report/report.js';
+import type { RunResult } from '../report/run-result.js';
 import { messageOf } from '../util/errors.js';
 import { GitHubError } from './client.js';
+import { type PostingTarget, postFindings } from './post-findings.js';
 import { type PullRequestHistory, readPullRequestHistory } from './pull-request-history.js';
 import { fitSummary, writeSummary } from './summary.js';
-import { type PostingTarget, postFindings, updateThreads } from './threads.js';
+import { updateThreads } from './threads.js';
 
 /** Findings that are `undelivered` become annotations. */
 type Delivery = 'posted' | 'undelivered' | 'superseded';
 
-type RunOrigin = Omit<RunInfo, 'earlierRuns'> & { run: string };
+type WorkflowRunInfo = Omit<RunInfo, 'earlierRuns'> & { readonly run: string };
 
 export interface PublishResult {
-  report: Report;
-  delivery?: Delivery | Promise<Delivery>;
-  /** Set when the run must fail, because it cannot know which findings are open. */
-  failure?: string;
+  readonly report: Report;
+  readonly delivery?: Delivery | Promise<Delivery>;
+  /** Set when the run must fail because it cannot know which findings are open. */
+  readonly failure?: string;
 }
 
-const KEPT_RUNS = 10;
-// After writes that took this long, a newer run may have finished.
-const RECHECK_AFTER_MS = 2000;
+const MAX_EARLIER_RUNS = 10;
+// If posting took longer than this, a newer run may have finished in the meantime.
+const REREAD_AFTER_MS = 2000;
 
-/** The pull request as the place where history is kept and findings are posted. */
+/** Reads history from a pull request's comments, and posts findings and the summary there. */
 export class Publisher {
-  #early?: Promise<History>;
+  #prefetched?: Promise<History>;
   #first?: PullRequestHistory;
   #latest?: PullRequestHistory;
-  #unreadable = '';
+  #readError = '';
 
-  /** `dismissals` come from the event, and may be newer than what GitHub lists. */
+  /** `dismissals` come from the event, and may be newer than the comments that GitHub lists. */
   constructor(
     private readonly target: Omit<PostingTarget, 'head'>,
-    private readonly dismissals: Dismissal[],
+    private readonly dismissals: readonly Dismissal[],
   ) {
-    // Read while git is still fetching.
-    this.#early = this.#read();
+    this.#prefetched = this.#read();
   }
 
-  readonly readHistory = (): Promise<History> => {
-    const history = this.#early ?? this.#read();
-    this.#early = undefined;
+  readHistory(): Promise<History> {
+    const history = this.#prefetched ?? this.#read();
+    this.#prefetched = undefined;
     return history;
-  };
+  }
 
-  /** `outdated` says that the pull request had moved on before this run began. */
-  async publish(outcome: RunResult, origin: RunOrigin, outdated: boolean): Promise<PublishResult> {
-    const target = { ...this.target, head: outcome.head };
-    const earlierRuns = this.#earlierRuns(outcome, origin);
-    const report = (posted: boolean): Report =>
-      target.redactor.redactAll(buildReport(outcome, { ...origin, earlierRuns }, posted));
-    const ended = (delivery: Delivery): PublishResult => ({ report: report(delivery === 'posted'), delivery });
+  /** `outdated` means that the pull request already had a newer commit when this run began. */
+  async publish(result: RunResult, info: WorkflowRunInfo, outdated: boolean): Promise<PublishResult> {
+    const { head } = result.range;
+    const target = { ...this.target, head };
+    const earlierRuns = this.#earlierRuns(result, info);
+    const finish = (final: RunResult, delivery: Delivery): PublishResult => ({
+      report: target.redactor.redactAll(buildReport(final, { ...info, earlierRuns }, delivery === 'posted')),
+      delivery,
+    });
     let history = this.#latest;
     if (!history) {
-      const failure = `The pull request's comments cannot be read (${this.#unreadable}), so nothing was posted. Run again, or check that github-token has "pull-requests: write".`;
-      return { ...ended('undelivered'), failure };
+      const failure = `The pull request's comments cannot be read (${this.#readError}), so nothing was posted. Run again, or check that github-token has "pull-requests: write".`;
+      return { ...finish(result, 'undelivered'), failure };
     }
-    if (this.#isSuperseded(history, outcome.head, outdated)) return ended('superseded');
+    if (this.#isSuperseded(history, head, outdated)) return finish(result, 'superseded');
 
+    const start = performance.now();
+    const posted = await postFindings(target, result.findings.entries, result.rules.maxComments);
+    if (posted.error) return finish(withEntries(result, posted.entries), this.#writeFailed(posted.error));
+    const updated = withEntries(result, await updateThreads(target, posted.entries, history.threads));
     try {
-      const start = performance.now();
-      await postFindings(target, outcome.reconciliation.entries, outcome.rules.maxComments);
-      await updateThreads(target, outcome.reconciliation.entries, history.threads);
-      if (performance.now() - start > RECHECK_AFTER_MS) history = await readPullRequestHistory(target);
+      if (performance.now() - start > REREAD_AFTER_MS) history = await readPullRequestHistory(target);
     } catch (error) {
-      return ended(this.#refused(error));
+      return finish(updated, this.#writeFailed(error));
     }
-    if (this.#isSuperseded(history, outcome.head, outdated)) return ended('superseded');
+    if (this.#isSuperseded(history, head, outdated)) return finish(updated, 'superseded');
 
-    const posted = report(true);
-    const body = fitSummary(target.name, posted, target.redactor.redactAll(stateOf(outcome, earlierRuns, origin.run)));
-    const delivery = writeSummary(target, body, history.summaryId).then(
+    const { report } = finish(updated, 'posted');
+    const state = target.redactor.redactAll(stateToStore(updated, earlierRuns, info.run));
+    const delivery = writeSummary(target, fitSummary(target.name, report, state), history.summaryId).then(
       (): Delivery => 'posted',
-      (error) => this.#refused(error),
+      (error) => this.#writeFailed(error),
     );
-    // The report is final, and can be uploaded meanwhile, unless a finding has no other place than the summary.
-    return posted.findings.some(({ placement }) => placement === 'summary')
-      ? ended(await delivery)
-      : { report: posted, delivery };
+    // The report can be uploaded while the summary is written, unless a finding's placement depends on that write.
+    const dependsOnSummary = report.findings.some(({ placement }) => placement === 'summary');
+    return dependsOnSummary ? finish(updated, await delivery) : { report, delivery };
   }
 
-  #earlierRuns({ files }: RunResult, { run }: RunOrigin): string[] {
-    const stored = files.some(({ status }) => status === 'unchanged')
-      ? (this.#latest ?? this.#first)?.state?.earlierRuns
-      : [];
-    return stored?.filter((url) => url.startsWith(run.replace(/runs\/\d+$/, ''))) ?? [];
+  #earlierRuns({ statuses }: RunResult, { run }: WorkflowRunInfo): string[] {
+    if (!statuses.files.some(({ status }) => status === 'unchanged')) return [];
+    const stored = (this.#latest ?? this.#first)?.state?.earlierRuns ?? [];
+    const actionsUrl = run.replace(/runs\/\d+$/, '');
+    return stored.filter((url) => url.startsWith(actionsUrl));
   }
 
-  #refused(error: unknown): Delivery {
+  #writeFailed(error: unknown): Delivery {
     const remedy =
       error instanceof GitHubError && error.forbidden
         ? 'Give the job "pull-requests: write", or set "comment: false".'
@@ -100,9 +105,9 @@ export class Publisher {
   }
 
   /** A slow run must not overwrite the summary of a newer commit. */
-  #isSuperseded({ head: current, state }: PullRequestHistory, head: string, outdated: boolean): boolean {
-    if (current === head || !state || state.head === head) return false;
-    return outdated || state.head === current || state.head !== this.#first?.state?.head;
+  #isSuperseded({ head: currentHead, state }: PullRequestHistory, head: string, outdated: boolean): boolean {
+    if (currentHead === head || !state || state.head === head) return false;
+    return outdated || state.head === currentHead || state.head !== this.#first?.state?.head;
   }
 
   async #read(): Promise<History> {
@@ -112,15 +117,24 @@ export class Publisher {
       return { ...this.#latest, dismissals: [...this.#latest.dismissals, ...this.dismissals] };
     } catch (error) {
       this.#latest = undefined;
-      this.#unreadable = messageOf(error);
+      this.#readError = messageOf(error);
       return NO_HISTORY;
     }
   }
 }
 
-function stateOf({ head, progress, reconciliation }: RunResult, earlierRuns: string[], run: string): StoredState {
-  const holdsUnposted = reconciliation.unposted.some(({ discardedFor }) => !discardedFor);
-  const runs = new Set([...earlierRuns, ...(holdsUnposted ? [run] : [])]);
-  const findings = reconciliation.entries.map(({ tracked }) => tracked);
-  return { version: 1, head, ...progress, findings, earlierRuns: [...runs].slice(-KEPT_RUNS) };
+function withEntries(result: RunResult, entries: readonly ReconciledFinding[]): RunResult {
+  return { ...result, findings: { ...result.findings, entries } };
+}
+
+function stateToStore({ range, progress, findings }: RunResult, earlierRuns: string[], run: string): StoredState {
+  const hasUnposted = findings.unposted.some(({ discardedFor }) => !discardedFor);
+  const runs = new Set(hasUnposted ? [...earlierRuns, run] : earlierRuns);
+  return {
+    version: 1,
+    head: range.head,
+    ...progress,
+    findings: findings.entries.map(({ tracked }) => tracked),
+    earlierRuns: [...runs].slice(-MAX_EARLIER_RUNS),
+  };
 }

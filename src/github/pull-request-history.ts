@@ -1,6 +1,7 @@
 // Reads what the pull request holds. GraphQL alone tells who edited a comment and who resolved a thread.
 import * as z from 'zod';
-import type { Dismissal, History, Thread } from '../history/history.js';
+import type { Dismissal } from '../findings/states.js';
+import type { History, Thread } from '../history/history.js';
 import type { GitHubClient } from './client.js';
 import { isSummary, readFinding, readState } from './markers.js';
 import { readCommand } from './trigger.js';
@@ -102,7 +103,7 @@ async function ownThread({ name, canWrite }: PullRequestRef, thread: RawThread):
   const [first] = thread.comments.nodes;
   const posted = first?.ours ? readFinding(name, first.body, first.editedByOther) : undefined;
   if (!first || !posted) return [];
-  const login = thread.isResolved && !posted.saysFixed ? thread.resolvedBy?.login : undefined;
+  const login = thread.isResolved && !posted.markedFixed ? thread.resolvedBy?.login : undefined;
   const resolvedByWriter = login && !login.endsWith('[bot]') && (await canWrite(login)) ? login : undefined;
   return [
     {

@@ -6,7 +6,7 @@ import { type GitHubClient, GitHubError } from './client.js';
 import type { Trigger } from './trigger.js';
 
 export interface PullRequest extends FetchTarget {
-  about: ChangeDescription;
+  description: ChangeDescription;
   /** The pull request had moved past the event's commit when this run began. */
   outdated: boolean;
 }
@@ -24,8 +24,8 @@ export async function readPullRequest(client: GitHubClient, trigger: Trigger): P
     });
   const [head, baseBranch] = [trigger.head ?? pull.head.sha, pull.base.ref];
   const fork = await (guess && baseBranch === trigger.baseBranch ? guess : askFork(client, baseBranch, head));
-  const about = { title: pull.title, description: pull.body ?? '' };
-  return { baseBranch, head, fork, about, outdated: head !== pull.head.sha };
+  const description = { title: pull.title, description: pull.body ?? '' };
+  return { baseBranch, head, fork, description, outdated: head !== pull.head.sha };
 }
 
 /** One call names the merge base, which git could learn only by fetching history. Page two spares GitHub the diff. */
@@ -38,7 +38,7 @@ function askFork(client: GitHubClient, branch: string, head: string): Promise<Ba
 }
 
 /** Returns a function that tells whether someone has write access. It asks GitHub once for each. */
-export function writers(client: GitHubClient): (login: string) => Promise<boolean> {
+export function writeAccessChecker(client: GitHubClient): (login: string) => Promise<boolean> {
   const known = new Map<string, Promise<boolean>>();
   return (username) =>
     cached(known, username, () =>
@@ -49,17 +49,16 @@ export function writers(client: GitHubClient): (login: string) => Promise<boolea
     );
 }
 
-/** Says nothing when the token lacks `statuses: write`, which is optional. */
-export async function setStatus(
-  client: GitHubClient,
-  status: {
-    sha: string;
-    context: string;
-    state: 'success' | 'failure' | 'error';
-    description: string;
-    target_url: string;
-  },
-): Promise<string | undefined> {
+export interface CommitStatus {
+  sha: string;
+  context: string;
+  state: 'success' | 'failure' | 'error';
+  description: string;
+  target_url: string;
+}
+
+/** Returns a warning if it fails, unless the token just lacks `statuses: write`, which is optional. */
+export async function setCommitStatus(client: GitHubClient, status: CommitStatus): Promise<string | undefined> {
   return client
     .write(() => client.octokit.rest.repos.createCommitStatus({ ...client.repo, ...status }))
     .then(

@@ -1,7 +1,5 @@
 // What the Actions runner gives the step, and how the step speaks to it.
-import { readFileSync } from 'node:fs';
 import * as core from '@actions/core';
-import * as z from 'zod';
 import type { RawInputs } from '../config/inputs.js';
 import { INPUT_NAMES } from '../config/schema.js';
 import { markdownReport } from '../report/markdown.js';
@@ -17,20 +15,20 @@ import { count, shorten } from '../util/text.js';
 const SUMMARY_BYTES = 1_000_000;
 const ANNOTATIONS_OF_A_LEVEL = 8;
 
-const environment = z.object({
-  GITHUB_EVENT_NAME: z.string(),
-  GITHUB_EVENT_PATH: z.string(),
-  GITHUB_REPOSITORY: z.string(),
-  GITHUB_SERVER_URL: z.string(),
-  GITHUB_API_URL: z.string(),
-  GITHUB_GRAPHQL_URL: z.string(),
-  GITHUB_RUN_ID: z.string(),
-  GITHUB_ACTOR: z.string().optional(),
-  GITHUB_WORKSPACE: z.string().optional(),
-  RUNNER_TEMP: z.string(),
-});
+const REQUIRED_VARIABLES = [
+  'GITHUB_EVENT_NAME',
+  'GITHUB_EVENT_PATH',
+  'GITHUB_REPOSITORY',
+  'GITHUB_SERVER_URL',
+  'GITHUB_API_URL',
+  'GITHUB_GRAPHQL_URL',
+  'GITHUB_RUN_ID',
+];
 
-export type Environment = z.output<typeof environment>;
+export interface RunnerFolders {
+  readonly workspace?: string;
+  readonly temp: string;
+}
 
 export class ActionsRunner implements Log {
   readonly redactor = new Redactor(core.setSecret);
@@ -39,13 +37,14 @@ export class ActionsRunner implements Log {
     return Object.fromEntries(INPUT_NAMES.map((name) => [name, core.getInput(name, { trimWhitespace: false })]));
   }
 
-  environment(): Environment & { payload: unknown } {
-    const { data, error } = environment.safeParse(process.env);
-    if (!data)
-      throw new UserError(
-        `${String(error.issues[0]?.path[0])} is not set. Outside GitHub Actions, use "diffpool review".`,
-      );
-    return { ...data, payload: JSON.parse(readFileSync(data.GITHUB_EVENT_PATH, 'utf8')) };
+  /** Throws when the process is not running in GitHub Actions. */
+  folders(): RunnerFolders {
+    const { GITHUB_WORKSPACE: workspace, RUNNER_TEMP: temp } = process.env;
+    const missing = REQUIRED_VARIABLES.find((name) => process.env[name] === undefined);
+    if (missing || temp === undefined) {
+      throw new UserError(`${missing ?? 'RUNNER_TEMP'} is not set. Outside GitHub Actions, use "diffpool review".`);
+    }
+    return { workspace, temp };
   }
 
   info(message: string): void {

@@ -6,8 +6,8 @@ import { mostSevereFirst } from '../util/severity.js';
 import { shorten } from '../util/text.js';
 import { GitHubError } from './client.js';
 import { summaryBody } from './markers.js';
+import type { PostingTarget } from './post-findings.js';
 import { readPullRequestHistory } from './pull-request-history.js';
-import type { PostingTarget } from './threads.js';
 
 const BODY_LIMIT = 65_000;
 const DETAILS: SummaryLimits[] = [

@@ -1,6 +1,7 @@
 // What started this run, and which pull request it is about.
+import type { context } from '@actions/github';
 import * as z from 'zod';
-import type { Dismissal } from '../history/history.js';
+import type { Dismissal } from '../findings/states.js';
 import { UserError } from '../util/errors.js';
 
 const user = z.object({ login: z.string() }).nullish();
@@ -25,7 +26,7 @@ export interface Trigger {
   /** Why GitHub gives this run no secrets. */
   withoutSecrets?: 'fork' | 'Dependabot';
   /** A comment's author, who must have write access. */
-  commander?: string;
+  commandAuthor?: string;
   full: boolean;
   dismissals: Dismissal[];
 }
@@ -41,9 +42,7 @@ export function readCommand(body: string): Command | undefined {
 }
 
 export function readTrigger(
-  event: string,
-  payload: unknown,
-  actor: string | undefined,
+  { eventName: event, payload, actor }: Pick<typeof context, 'eventName' | 'payload' | 'actor'>,
   number: number | undefined,
 ): Trigger | { skip: string } {
   if (event === 'merge_group') return { skip: 'A merge queue holds pull requests that have been reviewed already.' };
@@ -51,10 +50,10 @@ export function readTrigger(
   if (comment) {
     const command = action === 'created' || action === undefined ? readCommand(comment.body) : undefined;
     const target = pull?.number ?? (issue?.pull_request ? issue.number : undefined);
-    if (!command || !target) return { skip: 'The comment is no /diffpool command on a pull request.' };
+    if (!command || !target) return { skip: 'The comment is not a /diffpool command on a pull request.' };
     const by = comment.user?.login ?? '';
     const dismissals = command.verb === 'dismiss' ? command.ids.map((id) => ({ id, by, comment: comment.id })) : [];
-    return { number: target, commander: by, full: command.verb === 'full', dismissals };
+    return { number: target, commandAuthor: by, full: command.verb === 'full', dismissals };
   }
   if (pull && (number ?? pull.number) === pull.number) {
     const fromFork = event === 'pull_request' && pull.head.repo?.full_name !== pull.base.repo?.full_name;

@@ -1,69 +1,40 @@
-import type { StoredState, TrackedFinding } from './stored-state.js';
+import { applyDecision, type Dismissal, type ThreadStatus } from '../findings/states.js';
+import type { Placement, TrackedFinding } from '../findings/tracked-finding.js';
+import type { StoredState } from './stored-state.js';
 
-/** One of our own review threads. */
-export interface Thread {
+/** A review thread that we started. */
+export interface Thread extends ThreadStatus {
   /** The finding as it was posted. */
-  finding: TrackedFinding;
-  resolved: boolean;
-  /** Who resolved it, if that was a person with write access. */
-  resolvedByWriter?: string;
-  /** Its comment has been edited to say that it is fixed. */
-  saysFixed: boolean;
+  readonly finding: TrackedFinding;
 }
 
-/** A `/diffpool dismiss` comment from someone with write access. */
-export interface Dismissal {
-  id: string;
-  by: string;
-  comment: number;
-}
-
-/** What the pull request holds of earlier runs. */
+/** What earlier runs left on the pull request, and what people did with it. */
 export interface History {
-  /** Missing when there is none that can be trusted. */
-  state?: StoredState;
-  threads: Thread[];
-  dismissals: Dismissal[];
+  /** Missing when there is none, or when it cannot be trusted. */
+  readonly state?: StoredState;
+  readonly threads: readonly Thread[];
+  readonly dismissals: readonly Dismissal[];
 }
 
 export const NO_HISTORY: History = { threads: [], dismissals: [] };
 
-/** The earlier findings, with what people have done to them since. A thread that the state lacks is taken in. */
+/** The earlier findings, with people's decisions applied. One that the state lacks is restored from its thread. */
 export function earlierFindings({ state, threads, dismissals }: History): TrackedFinding[] {
-  const threadOf = new Map(threads.map((thread) => [thread.finding.id, thread]));
-  const rebuilt = threads.map(
-    ({ finding, saysFixed }): TrackedFinding => ({ ...finding, state: saysFixed ? 'fixed' : 'open' }),
+  const threadsById = new Map(threads.map((thread) => [thread.finding.id, thread]));
+  const restored = threads.map(
+    ({ finding, markedFixed }): TrackedFinding => ({ ...finding, state: markedFixed ? 'fixed' : 'open' }),
   );
-  const known = new Map([...rebuilt, ...(state?.findings ?? [])].map((finding) => [finding.id, finding]));
-  return [...known.values()].map((finding) => {
-    const thread = threadOf.get(finding.id);
-    const command = dismissals.findLast(({ id, comment }) => id === finding.id && comment > (finding.command ?? 0));
-    // A finding whose thread was deleted is still open, so it moves to the summary.
-    const placement = thread ? 'inline' : finding.placement === 'inline' ? 'summary' : finding.placement;
-    return {
-      ...finding,
-      placement,
-      body: finding.body || (thread?.finding.body ?? ''),
-      ...decision(finding, thread, command),
-    };
+  const findingsById = new Map([...restored, ...(state?.findings ?? [])].map((finding) => [finding.id, finding]));
+  return [...findingsById.values()].map((finding) => {
+    const thread = threadsById.get(finding.id);
+    const dismissal = dismissals.findLast(({ id, comment }) => id === finding.id && comment > (finding.command ?? 0));
+    const body = finding.body || (thread?.finding.body ?? '');
+    return applyDecision({ ...finding, placement: currentPlacement(finding, thread), body }, thread, dismissal);
   });
 }
 
-function decision(
-  finding: TrackedFinding,
-  thread: Thread | undefined,
-  command: Dismissal | undefined,
-): Partial<TrackedFinding> {
-  if (finding.state === 'fixed') return {};
-  if (command) return { ...dismissedByCommand(command), threadClosed: thread?.resolved };
-  if (finding.state === 'open') {
-    const by = thread?.saysFixed ? undefined : thread?.resolvedByWriter;
-    return by ? { state: 'dismissed', dismissedBy: by, threadClosed: true } : {};
-  }
-  if (thread?.resolved) return { threadClosed: true };
-  return thread && finding.threadClosed ? { state: 'open', dismissedBy: undefined, threadClosed: undefined } : {};
-}
-
-export function dismissedByCommand({ by, comment }: Dismissal): Partial<TrackedFinding> {
-  return { state: 'dismissed', dismissedBy: by, command: comment };
+/** Deleting a thread does not close its finding, which moves to the summary. */
+function currentPlacement({ placement }: TrackedFinding, thread: Thread | undefined): Placement {
+  if (thread) return 'inline';
+  return placement === 'inline' ? 'summary' : placement;
 }

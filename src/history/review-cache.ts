@@ -1,76 +1,74 @@
 import type { ModelConfig } from '../config/models.js';
 import type { Rules } from '../config/rules.js';
 import type { ChangedFile } from '../diff/changes.js';
-import type { Finding } from '../findings/finding.js';
-import { FindingLocator, pathsToRead } from '../findings/locator.js';
+import { loadLocator } from '../findings/locator.js';
 import { CHECK_INSTRUCTIONS, REVIEW_INSTRUCTIONS } from '../prompts/instructions.js';
 import type { ChangeSet } from '../review/change-set.js';
 import type { RecheckTarget, ReviewResult } from '../review/review-change.js';
 import { digest } from '../util/hash.js';
 import { changeHash, changePart, reviewedBy } from './change-hashes.js';
 import { earlierFindings, type History } from './history.js';
-import { type ReconcileInput, type Reconciliation, reconcile } from './reconcile.js';
-import type { StoredState } from './stored-state.js';
+import type { ReviewProgress } from './stored-state.js';
 
-/** Compares a change with what earlier runs made of it. */
+/** Knows which parts of a change earlier runs have already reviewed. */
 export class ReviewCache {
-  readonly #marks: Map<ChangedFile, string>;
-  /** A hash of the whole change, which a clean rebase leaves as it is. */
-  readonly #change: string;
+  readonly #fileHashes: ReadonlyMap<ChangedFile, string>;
+  /** A hash of the whole change. A clean rebase does not alter it. */
+  readonly #changeHash: string;
 
-  /** Keys, endpoints, fallbacks and limits are no part of what shapes a review. */
+  /** With `full`, every file is reviewed again. */
   constructor(
     private readonly change: ChangeSet,
     private readonly rules: Rules,
-    first: ModelConfig | undefined,
+    model: ModelConfig | undefined,
     private readonly before: History,
+    private readonly full: boolean,
   ) {
     const { reviewable, guidelines, files } = change;
-    const settings = [first?.model, first?.temperature, first?.effort, rules.minSeverity, rules.verify];
-    const shape = digest([settings, REVIEW_INSTRUCTIONS, CHECK_INSTRUCTIONS, guidelines.general], 16);
-    this.#marks = new Map(reviewable.map((file) => [file, changeHash(file, shape + guidelines.scoped([file.path]))]));
-    const parts = files.map((file) => changePart(this.#marks.get(file) ?? '') || file.path);
-    this.#change = digest(parts, 10);
+    // Keys, endpoints, fallbacks and limits are left out, so that changing them costs no new review.
+    const settings = [model?.model, model?.temperature, model?.effort, rules.minSeverity, rules.verify];
+    const settingsHash = digest([settings, REVIEW_INSTRUCTIONS, CHECK_INSTRUCTIONS, guidelines.general], 16);
+    this.#fileHashes = new Map(
+      reviewable.map((file) => [file, changeHash(file, settingsHash + guidelines.scoped([file.path]))]),
+    );
+    const parts = files.map((file) => changePart(this.#fileHashes.get(file) ?? '') || file.path);
+    this.#changeHash = digest(parts, 10);
   }
 
-  /** The files whose change had been reviewed before this run, or by another run since. */
-  known(since?: History): Set<ChangedFile> {
-    const tests = [this.before, since].map((history) => reviewedBy(history?.state?.reviewed ?? []));
-    return new Set([...this.#marks].filter(([, mark]) => tests.some((test) => test(mark))).map(([file]) => file));
+  /** The files that this run has to review. */
+  unreviewed(): ChangedFile[] {
+    const reviewed = this.reviewed(this.before);
+    return this.change.reviewable.filter((file) => !reviewed.has(file));
+  }
+
+  /** The files that count as reviewed by another run, before this one or during it. */
+  reviewed(latest: History): ReadonlySet<ChangedFile> {
+    return this.full ? new Set() : this.#stored(latest);
   }
 
   /** The open findings whose evidence may have changed since they were last checked. */
-  async recheckTargets(): Promise<RecheckTarget[]> {
-    if (!this.rules.verify || this.before.state?.checked === this.#change) return [];
+  async rechecks(): Promise<RecheckTarget[]> {
+    if (!this.rules.verify || this.before.state?.checked === this.#changeHash) return [];
     const open = earlierFindings(this.before).filter(({ state, byRule }) => state === 'open' && !byRule);
-    const locator = await this.#locator(open);
+    const locator = await loadLocator(this.change.files, this.change.headFiles, open);
     return open.flatMap((tracked) => {
-      const place = locator.locate(tracked);
+      const location = locator.locate(tracked);
       const { id, title, body, evidence } = tracked;
-      return place?.intact ? { ...place, id, title, body, evidence } : [];
+      return location?.intact ? { ...location, id, title, body, evidence } : [];
     });
   }
 
-  /** Sets this run's findings against the earlier ones, as `now` has them. */
-  async settle(
-    now: History,
-    seen: { findings: Finding[] } & Pick<ReconcileInput, 'rechecks' | 'isConclusive' | 'head'>,
-  ): Promise<Reconciliation> {
-    const earlier = earlierFindings({ ...now, state: now.state ?? this.before.state });
-    const locator = await this.#locator([...earlier, ...seen.findings]);
-    return reconcile({ ...seen, earlier, locator, dismissals: now.dismissals, minSeverity: this.rules.minSeverity });
+  progress(latest: History, { coverage, rechecks }: ReviewResult): ReviewProgress {
+    const stored = this.#stored(latest);
+    const done = [...this.#fileHashes].filter(([file]) => stored.has(file) || coverage.isReviewed(file));
+    const recheckFailed = [...rechecks.values()].some(({ check }) => check?.result === 'unverified');
+    return { reviewed: done.map(([, hash]) => hash), checked: recheckFailed ? undefined : this.#changeHash };
   }
 
-  /** What the next run need not do again. */
-  progress(now: History, { coverage, rechecks }: ReviewResult): Pick<StoredState, 'reviewed' | 'checked'> {
-    const known = this.known(now);
-    const done = [...this.#marks].filter(([file]) => known.has(file) || coverage.isReviewed(file));
-    const unchecked = [...rechecks.values()].some(({ check }) => check?.result === 'unverified');
-    return { reviewed: done.map(([, mark]) => mark), checked: unchecked ? undefined : this.#change };
-  }
-
-  async #locator(findings: readonly { path: string }[]): Promise<FindingLocator> {
-    const { files, headFiles } = this.change;
-    return new FindingLocator(files, await headFiles.linesOf(pathsToRead(findings, files)));
+  #stored(latest: History): Set<ChangedFile> {
+    const inBefore = reviewedBy(this.before.state?.reviewed ?? []);
+    const inLatest = reviewedBy(latest.state?.reviewed ?? []);
+    const entries = [...this.#fileHashes].filter(([, hash]) => inBefore(hash) || inLatest(hash));
+    return new Set(entries.map(([file]) => file));
   }
 }

@@ -5,7 +5,7 @@ import { groupBy } from '../util/collections.js';
 import { count, displayPath, shorten } from '../util/text.js';
 import { codeBlock, codeSpan, inline, prose } from './escape.js';
 import type { Report, ReportedFinding } from './report.js';
-import { filesWith, formatLocation, headline, qualifiers, shortId, tally, warnings } from './wording.js';
+import { filesWith, formatLocation, headline, qualifiers, shortId, totals, warnings } from './wording.js';
 
 /** How much a summary may say. */
 export interface SummaryLimits {
@@ -93,7 +93,7 @@ export function summaryComment(report: Report, detail: SummaryLimits): string {
   const fixed = report.closed.filter(({ state }) => state === 'fixed').length;
   const footer = [
     `Commit ${shortId(report.head)}`,
-    tally(report),
+    totals(report),
     fixed > 0 && `${fixed} fixed`,
     report.run && `[Full report](${report.run})`,
   ];

@@ -5,7 +5,7 @@ import { html } from './escape.js';
 import { SCRIPT, STYLE } from './page-assets.js';
 import type { Report, ReportedFinding } from './report.js';
 import { timelineHtml } from './timeline.js';
-import { formatLocation, headline, qualifiers, shortId, tally, warnings } from './wording.js';
+import { formatLocation, headline, qualifiers, shortId, totals, warnings } from './wording.js';
 
 const FILE_ORDER = ['failed', 'reviewed', 'unchanged', 'skipped'];
 const OPEN_UP_TO_FILES = 20;
@@ -70,7 +70,7 @@ export function htmlReport(report: Report): string {
 <title>${html(subject)}: ${report.status}</title>
 <style>${STYLE}</style>
 <h1 class="tag ${report.status === 'complete' && report.findings.some(({ id }) => id) ? '' : report.status}">${html(headline(report))}</h1>
-<p class="muted">${html(`${subject} · ${shortId(report.base)}…${shortId(report.head)} · ${tally(report)}`)}</p>
+<p class="muted">${html(`${subject} · ${shortId(report.base)}…${shortId(report.head)} · ${totals(report)}`)}</p>
 ${warnings(report)
   .map((caution) => `<p class="caution">${html(caution)}</p>`)
   .join('')}

@@ -2,7 +2,7 @@ import { count } from '../util/text.js';
 import { blocks, details, dismissedList, earlierRunsNote, fileList, severityLabel } from './comments.js';
 import { codeBlock, codeSpan, inline, prose, tableCell } from './escape.js';
 import type { Report, ReportedFinding } from './report.js';
-import { filesWith, formatLocation, headline, qualifiers, shortId, tally, warnings } from './wording.js';
+import { filesWith, formatLocation, headline, qualifiers, shortId, totals, warnings } from './wording.js';
 
 function table(header: string[], rows: (string | number)[][]): string | false {
   const line = (cells: (string | number)[]): string =>
@@ -44,7 +44,7 @@ export function markdownReport(report: Report, most = Number.POSITIVE_INFINITY):
   ]);
   return `${blocks(
     `## ${inline(report.name)}: ${headline(report)}`,
-    `Commit ${shortId(report.head)}, from merge base ${shortId(report.base)} · ${tally(report)}`,
+    `Commit ${shortId(report.head)}, from merge base ${shortId(report.base)} · ${totals(report)}`,
     ...warnings(report).map((caution) => `> ${inline(caution)}`),
     failed.length > 0 && `### Not reviewed\n\n${fileList(failed, files)}`,
     ...shown.filter(({ placement }) => placement !== 'discarded').map(section),

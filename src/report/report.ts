@@ -1,27 +1,14 @@
-import type { Rules } from '../config/rules.js';
 import type { Check, Finding } from '../findings/finding.js';
-import type { ReconciledFinding, Reconciliation } from '../history/reconcile.js';
-import type { StoredState } from '../history/stored-state.js';
+import type { ReconciledFinding } from '../findings/tracked-finding.js';
 import type { RunUsage } from '../llm/client.js';
 import type { FileReport, RunStatus } from '../review/file-statuses.js';
-import { atLeast, mostSevereFirst, SEVERITIES, type Severity } from '../util/severity.js';
-import { count, shorten } from '../util/text.js';
+import { mostSevereFirst, type Severity } from '../util/severity.js';
+import { shorten } from '../util/text.js';
 import { VERSION } from '../util/version.js';
-
-/** What the pipeline comes to, before any of it is published. */
-export interface RunResult {
-  status: RunStatus;
-  base: string;
-  head: string;
-  files: FileReport[];
-  reconciliation: Reconciliation;
-  rules: Rules;
-  spending: RunUsage;
-  progress: Pick<StoredState, 'reviewed' | 'checked'>;
-}
+import type { RunResult } from './run-result.js';
 
 export interface ReportedFinding {
-  /** Only findings that are put before people have one. */
+  /** Only tracked findings have an id. */
   id?: string;
   path: string;
   startLine: number;
@@ -38,7 +25,7 @@ export interface ReportedFinding {
   reason?: string;
   /** Whether it counts in the outputs and for `fail-on`. */
   open: boolean;
-  /** First raised by an earlier run. */
+  /** First reported by an earlier run. */
   earlier: boolean;
 }
 
@@ -58,7 +45,7 @@ export interface RunInfo {
   earlierRuns: string[];
 }
 
-/** The format of report.json. Fields may be added; none may change its meaning. */
+/** The format of report.json. Fields may be added; existing ones must keep their meaning. */
 export interface Report extends RunUsage, RunInfo {
   version: 1;
   diffpool: string;
@@ -71,39 +58,49 @@ export interface Report extends RunUsage, RunInfo {
   closed: ClosedFinding[];
 }
 
-const LONGEST_CODE_LINE = 500;
+const MAX_CODE_LINE_CHARS = 500;
 
 /** `posted` is false when nothing was written to a pull request. */
-export function buildReport(
-  { status, base, head, files, reconciliation, spending }: RunResult,
-  origin: RunInfo,
-  posted: boolean,
-): Report {
-  const open = reconciliation.entries
-    .filter(({ tracked }) => tracked.state === 'open')
-    .map((entry) => fromEntry(entry, posted));
-  const findings = [...open, ...reconciliation.unposted.map(fromUnposted)].sort(
+export function buildReport(result: RunResult, info: RunInfo, posted: boolean): Report {
+  const { range, statuses, usage } = result;
+  const { entries, unposted } = result.findings;
+  const open = entries.filter(({ tracked }) => tracked.state === 'open').map((entry) => reportTracked(entry, posted));
+  const findings = [...open, ...unposted.map(reportUnposted)].sort(
     (a, b) => Number(b.open) - Number(a.open) || mostSevereFirst(a, b),
   );
-  const counted = (severity: Severity): number =>
+  const countOpen = (severity: Severity): number =>
     findings.filter((finding) => finding.open && finding.severity === severity).length;
-  const closed = reconciliation.entries.flatMap(
-    ({ tracked: { id, path, line, severity, title, state, fixedIn, dismissedBy } }) =>
-      state === 'open' ? [] : { id, path, line, severity, title, state, fixedIn, dismissedBy },
-  );
-  const counts = { high: counted('high'), medium: counted('medium'), low: counted('low') };
-  return { version: 1, diffpool: VERSION, ...origin, status, base, head, counts, files, findings, closed, ...spending };
+  return {
+    version: 1,
+    diffpool: VERSION,
+    ...info,
+    status: statuses.status,
+    base: range.mergeBase,
+    head: range.head,
+    counts: { high: countOpen('high'), medium: countOpen('medium'), low: countOpen('low') },
+    files: statuses.files,
+    findings,
+    closed: entries.flatMap(reportClosed),
+    ...usage,
+  };
 }
 
-export function fromEntry({ tracked, place, finding, isNew }: ReconciledFinding, posted: boolean): ReportedFinding {
-  const { id, path, line, side, severity, title, body } = tracked;
+export function reportTracked(entry: ReconciledFinding, posted: boolean): ReportedFinding {
+  const { tracked, location, finding, isNew } = entry;
   const earlierCheck: Check | undefined = tracked.unverified
     ? { result: 'unverified', reason: 'its check could not run' }
     : undefined;
   return {
-    ...{ id, path, startLine: place?.startLine ?? line, line, side, severity, title, body },
-    placement: tracked.placement === 'inline' ? 'inline' : posted || !isNew ? 'summary' : 'artifact',
-    code: clip(place?.code ?? []),
+    id: tracked.id,
+    path: tracked.path,
+    startLine: location?.startLine ?? tracked.line,
+    line: tracked.line,
+    side: tracked.side,
+    severity: tracked.severity,
+    title: tracked.title,
+    body: tracked.body,
+    placement: reportedPlacement(entry, posted),
+    code: shortenLines(location?.code ?? []),
     suggestion: finding?.suggestion,
     check: finding?.check ?? earlierCheck,
     open: true,
@@ -111,42 +108,36 @@ export function fromEntry({ tracked, place, finding, isNew }: ReconciledFinding,
   };
 }
 
-function fromUnposted({
-  path,
-  startLine,
-  line,
-  side,
-  severity,
-  title,
-  body,
-  code,
-  suggestion,
-  check,
-  discardedFor,
-}: Finding): ReportedFinding {
+function reportedPlacement({ tracked, isNew }: ReconciledFinding, posted: boolean): ReportedFinding['placement'] {
+  if (tracked.placement === 'inline') return 'inline';
+  return posted || !isNew ? 'summary' : 'artifact';
+}
+
+function reportUnposted(finding: Finding): ReportedFinding {
+  const { path, startLine, line, side, severity, title, body, suggestion, check, discardedFor } = finding;
   return {
-    ...{ path, startLine, line, side, severity, title, body },
+    path,
+    startLine,
+    line,
+    side,
+    severity,
+    title,
+    body,
     placement: discardedFor ? 'discarded' : 'artifact',
-    ...{ code: clip(code), suggestion, check, reason: discardedFor },
+    code: shortenLines(finding.code),
+    suggestion,
+    check,
+    reason: discardedFor,
     open: !discardedFor && check?.result !== 'unsure',
     earlier: false,
   };
 }
 
-function clip(code: readonly string[]): string[] {
-  return code.map((line) => shorten(line, LONGEST_CODE_LINE));
+function reportClosed({ tracked }: ReconciledFinding): ClosedFinding[] {
+  const { id, path, line, severity, title, state, fixedIn, dismissedBy } = tracked;
+  return state === 'open' ? [] : [{ id, path, line, severity, title, state, fixedIn, dismissedBy }];
 }
 
-/** Why the step or the command should fail, if it should. */
-export function failureOf(report: Report, failOn: Rules['failOn'], failOnIncomplete: boolean): string | undefined {
-  const failed = report.files.filter(({ status }) => status === 'failed');
-  const why = failed[0]?.reason ?? 'no key was given';
-  if (failOnIncomplete && report.status === 'unavailable') return `Nothing was reviewed: ${why}.`;
-  if (failOnIncomplete && report.status === 'partial')
-    return `${count(failed.length, 'file')} could not be reviewed: ${why}.`;
-  const blocking = SEVERITIES.filter(
-    (severity) => failOn !== 'none' && atLeast(severity, failOn) && report.counts[severity],
-  );
-  const listed = blocking.map((severity) => `${report.counts[severity]} ${severity}`).join(' and ');
-  return listed ? `Open findings: ${listed}, and fail-on is ${failOn}. Fix or dismiss them.` : undefined;
+function shortenLines(code: readonly string[]): string[] {
+  return code.map((line) => shorten(line, MAX_CODE_LINE_CHARS));
 }

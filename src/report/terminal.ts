@@ -3,7 +3,7 @@ import type { FileReport } from '../review/file-statuses.js';
 import { groupBy } from '../util/collections.js';
 import { displayPath, oneLine, visible } from '../util/text.js';
 import type { Report, ReportedFinding } from './report.js';
-import { filesWith, formatLocation, headline, qualifiers, tally, warnings } from './wording.js';
+import { filesWith, formatLocation, headline, qualifiers, totals, warnings } from './wording.js';
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -37,7 +37,7 @@ export function terminalReport(report: Report, colour: boolean): string {
     ...files(paint('red', 'Not reviewed'), filesWith(report, 'failed')),
     ...warnings(report).map((caution) => paint('yellow', oneLine(caution))),
     paint('bold', headline(report)),
-    paint('dim', `${tally(report)}${discarded ? ` · ${discarded} discarded (see --format json)` : ''}`),
+    paint('dim', `${totals(report)}${discarded ? ` · ${discarded} discarded (see --format json)` : ''}`),
   ];
   return `${lines.join('\n').replaceAll('##[', '## [')}\n`;
 }

@@ -36,7 +36,7 @@ export function headline(report: Report): string {
   return open ? `${state}. Open: ${open}` : report.status === 'complete' ? `${state}: no findings` : state;
 }
 
-export function tally(report: Report): string {
+export function totals(report: Report): string {
   const statuses = [
     ['reviewed', 'reviewed'],
     ['unchanged', 'reviewed earlier'],

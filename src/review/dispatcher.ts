@@ -19,7 +19,6 @@ export interface DispatcherDeps extends Runtime {
   collector: FindingCollector;
   coverage: Coverage;
   maxChunkChars: number;
-  onIdle?(on: 'model'): void;
 }
 
 const PRIORITY = { followUp: 1, review: 2 };
@@ -51,7 +50,6 @@ export class Dispatcher {
     while ((this.#queue.size > 0 || this.#tasks.size > 0) && !this.#crash) {
       if (this.#queue.size > 0) await this.#dispatch();
       else {
-        this.tools.onIdle?.('model');
         await new Promise<void>((wake) => {
           this.#wake = wake;
         });

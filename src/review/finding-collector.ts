@@ -2,11 +2,11 @@ import type { Rules } from '../config/rules.js';
 import type { HeadFiles } from '../diff/head-files.js';
 import type { AnchorResolver } from '../findings/anchor-resolver.js';
 import type { Finding, RawFinding } from '../findings/finding.js';
-import { foldDuplicates, overlap } from '../findings/identity.js';
+import { foldDuplicates, isRepeatOf } from '../findings/identity.js';
 import { fitSuggestion } from '../findings/suggestions.js';
 import type { Redactor } from '../util/redactor.js';
 import { atLeast } from '../util/severity.js';
-import { shorten, squeeze } from '../util/text.js';
+import { shorten } from '../util/text.js';
 import type { Checker } from './checker.js';
 
 export interface CollectorDeps {
@@ -39,9 +39,7 @@ export class FindingCollector {
       exact: false,
     };
     const finding: Finding = { ...anchor, severity, title, body };
-    const repeats = (other: Finding): boolean =>
-      overlap(other, finding) && squeeze(other.title) === squeeze(title) && atLeast(other.severity, severity);
-    if (this.#findings.some(repeats)) return;
+    if (this.#findings.some((other) => isRepeatOf(finding, other))) return;
     this.#findings.push(finding);
     if (!match) return void Object.assign(finding, { discardedFor: 'the code that it quotes does not exist' });
 

@@ -1,4 +1,5 @@
 import type { Rules } from '../config/rules.js';
+import type { Inputs } from '../config/schema.js';
 import type { ChangedFile } from '../diff/changes.js';
 import { AnchorResolver } from '../findings/anchor-resolver.js';
 import type { Check, Finding } from '../findings/finding.js';
@@ -22,18 +23,13 @@ export interface Recheck {
   check?: Check;
 }
 
-export interface ReviewWork extends Runtime {
-  change: ChangeSet;
+export interface ReviewWork {
+  readonly change: ChangeSet;
+  readonly description?: ChangeDescription;
+  readonly rules: Rules;
   /** The files to review. */
-  pending: ChangedFile[];
-  recheckTargets: RecheckTarget[];
-  about?: ChangeDescription;
-  rules: Rules;
-  llm: LlmClient;
-  maxChunkChars: number;
-  onProgress?: ProgressListener;
-  /** Called when there is nothing to do but wait. */
-  onIdle?(on: 'model' | 'history'): void;
+  readonly files: ChangedFile[];
+  readonly rechecks: RecheckTarget[];
 }
 
 export interface ReviewResult {
@@ -43,19 +39,27 @@ export interface ReviewResult {
   rechecks: Map<string, Recheck>;
 }
 
-export async function reviewChange(task: ReviewWork): Promise<ReviewResult> {
-  const { change, pending, recheckTargets, llm, redactor, rules, maxChunkChars } = task;
-  const coverage = new Coverage(pending, task.onProgress);
+export async function reviewChange(
+  work: ReviewWork,
+  llm: LlmClient,
+  inputs: Inputs,
+  runtime: Runtime,
+  onProgress: ProgressListener,
+): Promise<ReviewResult> {
+  const { change, rules, files: pending, rechecks: recheckTargets } = work;
+  const { redactor } = runtime;
+  const maxChunkChars = inputs['max-chunk-chars'];
+  const coverage = new Coverage(pending, onProgress);
   const rechecks = new Map<string, Recheck>();
   const earlier = change.reviewable.length - pending.length;
-  task.log.info(
+  runtime.log.info(
     `${pending.length} of ${count(change.files.length, 'changed file')} to review${earlier ? `; ${earlier} reviewed earlier` : ''}.`,
   );
   if (!pending.length && !recheckTargets.length) return { coverage, findings: [], rechecks };
 
   const { files, headFiles } = change;
   const codebase = change.codebase();
-  const prompts = new PromptBuilder(change.guidelines, files, task.about);
+  const prompts = new PromptBuilder(change.guidelines, files, work.description);
   const checker = new Checker(llm, codebase, prompts, files, maxChunkChars);
   const collector = new FindingCollector({
     anchors: new AnchorResolver(files, headFiles, redactor),
@@ -65,7 +69,7 @@ export async function reviewChange(task: ReviewWork): Promise<ReviewResult> {
     rules,
   });
   const requestBuilder = new RequestBuilder(codebase, prompts, pending);
-  const dispatcher = new Dispatcher(pending, { ...task, requestBuilder, collector, coverage });
+  const dispatcher = new Dispatcher(pending, { ...runtime, llm, maxChunkChars, requestBuilder, collector, coverage });
 
   const recheck = async (recheckTarget: RecheckTarget): Promise<void> => {
     const evidence = await checker.evidence(recheckTarget);

@@ -23,7 +23,7 @@ test('the state and the threads of format 1 open whole', () => {
   expect(STATE.reviewed).toHaveLength(REPORT.files.filter(({ status }) => status === 'reviewed').length);
   const { id, body } = REPORT.findings[0];
   expect(readFinding('diffpool', fixture('thread-v1.txt'), false)).toMatchObject({
-    saysFixed: false,
+    markedFixed: false,
     finding: { id, body },
   });
 });

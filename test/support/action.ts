@@ -4,7 +4,7 @@ import { setMaxListeners } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { readInputs } from '../../src/config/inputs.js';
-import { GitHubHost } from '../../src/github/host.js';
+import { reviewPullRequest } from '../../src/github/review-pull-request.js';
 import { readTrigger } from '../../src/github/trigger.js';
 import type { Report } from '../../src/report/report.js';
 import { explain } from '../../src/util/errors.js';
@@ -74,13 +74,26 @@ export async function runAction(github: GitHub, provider: Provider, given: objec
   try {
     const { env, payload } = environment(github, options);
     const inputs = readInputs(withDefaults(provider, given), redactor);
-    const trigger = readTrigger(env.GITHUB_EVENT_NAME, payload, 'author', inputs['pr-number']);
-    const [clock, signal] = [fastForwardClock(runs), options.signal ?? new AbortController().signal];
+    const workflow = {
+      eventName: env.GITHUB_EVENT_NAME,
+      payload,
+      actor: 'author',
+      repo: { owner: 'acme', repo: 'shop' },
+      runId: Number(env.GITHUB_RUN_ID),
+      serverUrl: env.GITHUB_SERVER_URL,
+      apiUrl: env.GITHUB_API_URL,
+      graphqlUrl: env.GITHUB_GRAPHQL_URL,
+    };
+    const folders = { workspace: env.GITHUB_WORKSPACE, temp: env.RUNNER_TEMP };
+    const trigger = readTrigger(workflow, inputs['pr-number']);
+    const clock = fastForwardClock(runs);
+    const signal = options.signal ?? new AbortController().signal;
     setMaxListeners(0, signal);
     const runtime = { clock, log: runner, redactor, signal, deadline: clock.now() + inputs['time-budget'] * 1000 };
-    const setting = { runner, env, inputs, trigger, runtime, scratch: github.repo.scratch(), cancelled: signal };
+    const scratch = github.repo.scratch();
+    const context = { runner, workflow, folders, inputs, trigger, runtime, scratch, cancelled: signal };
     if ('skip' in trigger) runner.skip();
-    else await new GitHubHost(setting as never).run();
+    else await reviewPullRequest(context as never);
   } catch (error) {
     run.failure = explain(error);
   }
