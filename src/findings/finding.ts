@@ -1,6 +1,6 @@
 import type { Severity } from '../util/severity.js';
 
-/** What the model says, before any of it is compared with the code. */
+/** A finding as the model reported it, before it is matched with the code. */
 export interface RawFinding {
   path: string;
   line?: number;
@@ -34,10 +34,10 @@ export interface Finding extends Anchor {
   /** `oneClick` when it replaces exactly the anchored lines and adds no syntax error. */
   suggestion?: { code: string; oneClick: boolean };
   check?: Check;
-  /** Why it counts for nothing. */
+  /** Why it was discarded. */
   discardedFor?: string;
-  /** A hash of the code that it was judged on. */
+  /** A hash of the code that its check was shown. */
   evidence?: string;
-  /** Found by a rule and not by the model, so that it is gone once the rule no longer finds it. */
+  /** Found by a rule, not by the model. It is fixed as soon as the rule no longer finds it. */
   byRule?: boolean;
 }

@@ -12,9 +12,9 @@ interface Row extends DiffLine {
   hash: string;
 }
 
-const MOST_LINES = 8;
+const MAX_FINGERPRINT_LINES = 8;
 const NEIGHBOURS = 2;
-const REPLACEMENT_REACH = 4;
+const REPLACEMENT_LINES = 4;
 
 /** Reads the files that these findings are in, under their old and new names, and returns a locator for them. */
 export async function loadLocator(
@@ -46,7 +46,7 @@ export class FindingLocator {
     const first = Math.max(0, rows.findIndex(own));
     const lines = rows
       .filter(own)
-      .slice(0, MOST_LINES)
+      .slice(0, MAX_FINGERPRINT_LINES)
       .map(({ hash }) => hash);
     return { lines, copies: occurrences(rows, lines, side).length, ...surroundings(rows, first, lines.length, side) };
   }
@@ -54,10 +54,10 @@ export class FindingLocator {
   /** Undefined when the finding's own lines are gone. */
   locate(tracked: TrackedFinding): Location | undefined {
     const renamed = [...this.#files.values()].find((file) => file.previousPath === tracked.path)?.path;
-    const home =
+    const inSameFile =
       this.#find(tracked, tracked.path, 0) ?? (renamed === undefined ? undefined : this.#find(tracked, renamed, 0));
-    if (home) return home;
-    // Git sees no rename of a file that this pull request added, nor code that moves between files.
+    if (inSameFile) return inSameFile;
+    // Git does not report the rename of a file that this pull request added, or code moved between files.
     const neighboursNeeded = this.heads.get(tracked.path) ? 2 : 1;
     for (const { path, hunks } of this.#files.values()) {
       const moved =
@@ -80,7 +80,7 @@ export class FindingLocator {
       ? cached(this.#rows, `added ${path}`, () => hashed(hunks.flat().filter(({ sign }) => sign !== '-')))
       : this.#rowsOf(path, side);
     const found = occurrences(rows, print.lines, side).filter((at) => !amongAdded || rows[at]?.sign === '+');
-    // When a copy has gone, only the neighbours can tell whether it was ours.
+    // If one of several copies is gone, only the neighbouring lines can tell whether it was this one.
     const needed = found.length < print.copies && !amongAdded ? 2 : neighboursNeeded;
     const matches = found.map((at) => {
       const around = surroundings(rows, at, print.lines.length, side);
@@ -91,7 +91,8 @@ export class FindingLocator {
       matches.filter(({ neighbours }) => neighbours >= needed),
       ({ own, neighbours }) => Math.abs((own.at(-1)?.number ?? 0) - line) - 1e7 * neighbours,
     );
-    const [first, last] = [best?.own[0], best?.own.at(-1)];
+    const first = best?.own[0];
+    const last = best?.own.at(-1);
     if (!best || !first || !last) return undefined;
     const holds = (hunk: DiffLine[], { number }: Row): boolean =>
       hunk.some((other) => other.number === number && (other.sign === '-') === (side === 'LEFT'));
@@ -137,16 +138,16 @@ function surroundings(
   length: number,
   side: Anchor['side'],
 ): Omit<Fingerprint, 'lines' | 'copies'> {
-  const stretch = (from: number, to: number): Row[] => rows.slice(Math.max(0, from), to);
+  const slice = (from: number, to: number): Row[] => rows.slice(Math.max(0, from), to);
   const joined = (some: Row[]): string =>
     digest(
       some.map(({ hash }) => hash),
       6,
     );
-  const near = stretch(at - REPLACEMENT_REACH, at + length + REPLACEMENT_REACH);
+  const near = slice(at - REPLACEMENT_LINES, at + length + REPLACEMENT_LINES);
   return {
-    above: joined(stretch(at - NEIGHBOURS, at)),
-    below: joined(stretch(at + length, at + length + NEIGHBOURS)),
+    above: joined(slice(at - NEIGHBOURS, at)),
+    below: joined(slice(at + length, at + length + NEIGHBOURS)),
     replacement: side === 'LEFT' ? joined(near.filter(({ sign }) => sign === '+')) : undefined,
   };
 }

@@ -9,13 +9,13 @@ export interface QuoteMatch {
   exact: boolean;
 }
 
-/** A shorter piece of a line could be found almost anywhere. */
-export const SHORTEST_PIECE = 6;
+/** A shorter fragment of a line could be found almost anywhere. */
+export const MIN_FRAGMENT_CHARS = 6;
 // Of a longer line, only the part around the quote is kept.
 const LONG_LINE = { chars: 1000, lead: 300 };
 
-/** Brackets alone say nothing about a place. */
-export function isTelling(code: string): boolean {
+/** A line of only punctuation cannot identify a location. */
+export function hasWordCharacters(code: string): boolean {
   return /[\p{L}\p{N}]/u.test(code);
 }
 
@@ -30,25 +30,29 @@ export class QuotableText {
     this.#rows = lines.flatMap(({ text }, at) => (text.trim() ? { at, code: squeeze(redactor.redact(text)) } : []));
   }
 
-  /** Every stretch that holds the quote's lines in a row, blank lines aside. */
+  /** Every range that contains the quote's lines in order, ignoring blank lines. */
   find(quote: readonly string[]): QuoteMatch[] {
-    const runs: QuoteMatch[] = [];
-    const partsCount = quote.length > 1 || (quote[0]?.length ?? 0) >= SHORTEST_PIECE;
+    const matches: QuoteMatch[] = [];
+    const allowFragments = quote.length > 1 || (quote[0]?.length ?? 0) >= MIN_FRAGMENT_CHARS;
     for (const [index, { at, code: first }] of this.#rows.entries()) {
       const codeAt = (offset: number): string => this.#rows[index + offset]?.code ?? '';
-      if (!quote.every((piece, offset) => (partsCount ? codeAt(offset).includes(piece) : codeAt(offset) === piece)))
+      if (
+        !quote.every((fragment, offset) =>
+          allowFragments ? codeAt(offset).includes(fragment) : codeAt(offset) === fragment,
+        )
+      )
         continue;
       const lines = this.lines.slice(at, (this.#rows[index + quote.length - 1]?.at ?? at) + 1);
       const long = lines[0] && first.length > LONG_LINE.chars;
       const start = Math.max(0, first.indexOf(quote[0] ?? '') - LONG_LINE.lead);
       if (long) lines[0] = { ...(lines[0] as DiffLine), text: first.slice(start, start + LONG_LINE.chars) };
-      runs.push({ lines, exact: !long && quote.every((piece, offset) => codeAt(offset) === piece) });
+      matches.push({ lines, exact: !long && quote.every((fragment, offset) => codeAt(offset) === fragment) });
     }
-    return runs;
+    return matches;
   }
 }
 
-/** The quote as given, and without the fences, numbers, signs and ellipses that models copy along or add. */
+/** The quote as given, and without the fences, numbers, signs and ellipses that models copy or add. */
 export function quoteForms(quote: string): string[][] {
   const given = quote.split('\n').map(cleanLine);
   const stripped = given
@@ -56,6 +60,6 @@ export function quoteForms(quote: string): string[][] {
     .map((line) => line.replace(/^\s*(\d+(\s|[:|]|$)\s*)?([+-](\s|$)|\+)?/, '').replace(/^`|`$|(\.\.\.|…)\s*$/g, ''));
   const forms = [given, stripped]
     .map((lines) => lines.map(squeeze).filter(Boolean))
-    .filter((lines) => lines.some(isTelling));
+    .filter((lines) => lines.some(hasWordCharacters));
   return forms[0]?.join() === forms[1]?.join() ? forms.slice(0, 1) : forms;
 }

@@ -15,10 +15,10 @@ export async function ruleFindings(
   files: readonly ChangedFile[],
   inputs: Inputs,
 ): Promise<Finding[]> {
-  return [...leakFindings(files), ...(await configFindings(repository, files, configPath(inputs)))];
+  return [...secretFindings(files), ...(await configFindings(repository, files, configPath(inputs)))];
 }
 
-function leakFindings(files: readonly ChangedFile[]): Finding[] {
+function secretFindings(files: readonly ChangedFile[]): Finding[] {
   return files.flatMap(({ path, addedSecrets }) =>
     addedSecrets.map(({ kind, line }) => ({
       ...anchorOf(path, [line], true),

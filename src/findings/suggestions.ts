@@ -30,14 +30,16 @@ export async function fitSuggestion(
   const file = match.exact && match.inDiff && match.side === 'RIGHT' ? await headFiles.lines(match.path) : undefined;
   if (!file) return { code, oneClick: false };
 
-  const [above, below] = [file.slice(0, match.startLine - 1), file.slice(match.line)];
+  const above = file.slice(0, match.startLine - 1);
+  const below = file.slice(match.line);
   // A fix that repeats a neighbouring line was written for more lines than were quoted.
-  const repeats = (ours?: string, theirs?: string, was?: string): boolean =>
-    /\w/.test(ours ?? '') && ours?.trim() === theirs?.trim() && ours?.trim() !== was?.trim();
-  const spills = repeats(lines[0], above.at(-1), match.code[0]) || repeats(lines.at(-1), below[0], match.code.at(-1));
-  const breaks = async (): Promise<boolean> =>
+  const repeats = (edge?: string, neighbour?: string, replaced?: string): boolean =>
+    /\w/.test(edge ?? '') && edge?.trim() === neighbour?.trim() && edge?.trim() !== replaced?.trim();
+  const overlapsNeighbour =
+    repeats(lines[0], above.at(-1), match.code[0]) || repeats(lines.at(-1), below[0], match.code.at(-1));
+  const addsSyntaxError = async (): Promise<boolean> =>
     (await syntaxErrors(match.path, [...above, ...lines, ...below])) > (await syntaxErrors(match.path, file));
-  return { code, oneClick: !spills && !(await breaks()) };
+  return { code, oneClick: !overlapsNeighbour && !(await addsSyntaxError()) };
 }
 
 /** Models drop the indentation of all lines, or of the first alone. */

@@ -8,8 +8,8 @@ import { digest } from '../util/hash.js';
 import type { Runtime } from '../util/runtime.js';
 import { shorten } from '../util/text.js';
 
-// The client itself would go on retrying for minutes.
-const UPLOAD_MS = 45_000;
+// Without a timeout, the artifact client would keep retrying for minutes.
+const UPLOAD_TIMEOUT_MS = 45_000;
 
 export function loadUploader(): Promise<typeof import('@actions/artifact')> {
   return import('@actions/artifact');
@@ -33,20 +33,22 @@ export async function uploadReport(
   { clock, log }: Runtime,
 ): Promise<void> {
   const files = Object.keys(FORMATS).map((extension) => join(folder, `report.${extension}`));
-  const upload = async (as: string): Promise<unknown> =>
-    (await loadUploader()).default.uploadArtifact(as, files, folder, { retentionDays });
-  const underAnotherName = async (error: unknown): Promise<void> => {
+  const upload = async (artifactName: string): Promise<unknown> =>
+    (await loadUploader()).default.uploadArtifact(artifactName, files, folder, { retentionDays });
+  const retryWithUniqueName = async (error: unknown): Promise<void> => {
     if (!/\b409\b|already exists/.test(messageOf(error))) throw error;
-    const other = `${name}-${digest(folder, 6, 'hex')}`;
-    await upload(other);
-    log.warn(`Another job has an artifact called ${name}, so this one is ${other}. Give each job its own name input.`);
+    const uniqueName = `${name}-${digest(folder, 6, 'hex')}`;
+    await upload(uniqueName);
+    log.warn(
+      `Another job has an artifact called ${name}, so this one is ${uniqueName}. Give each job its own name input.`,
+    );
   };
   const done = new AbortController();
-  const tooSlow = sleep(clock, UPLOAD_MS, done.signal).then(() =>
-    done.signal.aborted ? undefined : Promise.reject(new Error('it took too long')),
+  const timeout = sleep(clock, UPLOAD_TIMEOUT_MS, done.signal).then(() =>
+    done.signal.aborted ? undefined : Promise.reject(new Error('it timed out')),
   );
   try {
-    await Promise.race([upload(name).catch(underAnotherName), tooSlow]);
+    await Promise.race([upload(name).catch(retryWithUniqueName), timeout]);
   } catch (error) {
     log.warn(
       `The artifact could not be uploaded (${shorten(messageOf(error), 300)}). The findings are in the job summary, and the report is in ${folder} (the report-path output).`,

@@ -9,7 +9,7 @@ import { dispatcher } from '../util/network.js';
 import { shorten } from '../util/text.js';
 import { VERSION } from '../util/version.js';
 
-/** `status` is 0 when no answer came. */
+/** `status` is 0 when there was no response. */
 export class GitHubError extends Error {
   constructor(
     readonly status: number,
@@ -35,30 +35,30 @@ export interface ClientOptions {
   cancelled: AbortSignal;
 }
 
-const TRIES = 4;
+const MAX_ATTEMPTS = 4;
 const TIMEOUT_MS = 30_000;
-const LONGEST_WAIT_MS = 5 * 60_000;
+const MAX_WAIT_MS = 5 * 60_000;
 // GitHub asks for a second between writes when there are many.
 const WRITES = { unspaced: 6, gapMs: 1000 };
 
-const failure = z.object({
+const octokitErrorSchema = z.object({
   status: z.number().optional(),
   errors: z.array(z.object({ type: z.string().optional() })).optional(),
   headers: z.record(z.string(), z.unknown()).optional(),
   response: z.object({ headers: z.record(z.string(), z.unknown()).optional() }).optional(),
 });
 
-/** GitHub's API with its rate limits honoured. Octokit's retry plugin is not used, since it sends a write again blindly. */
+/** Calls GitHub within its rate limits. Octokit's retry plugin is not used, because it could post a comment twice. */
 export class GitHubClient {
   readonly octokit: Octokit;
   readonly repo: ClientOptions['repo'];
-  readonly #serially = pLimit(1);
+  readonly #writeQueue = pLimit(1);
   #writes = 0;
-  #quietUntil = 0;
+  #limitedUntil = 0;
 
   constructor(private readonly options: ClientOptions) {
     this.repo = options.repo;
-    const timed = (url: string, init: object): unknown =>
+    const fetchWithTimeout = (url: string, init: object): unknown =>
       fetch(url, { ...init, dispatcher: dispatcher(), signal: AbortSignal.timeout(TIMEOUT_MS) });
     const silent = (): void => {};
     const log = { debug: silent, info: silent, warn: silent, error: silent };
@@ -67,7 +67,7 @@ export class GitHubClient {
       baseUrl: options.apiUrl,
       userAgent: `diffpool/${VERSION}`,
       log,
-      request: { fetch: timed, log },
+      request: { fetch: fetchWithTimeout, log },
     });
   }
 
@@ -75,64 +75,64 @@ export class GitHubClient {
     return this.octokit.graphql(query, { ...variables, baseUrl: this.options.graphqlUrl.replace(/\/graphql$/, '') });
   }
 
-  /** `call` is told how often it has failed. */
-  read<T>(call: (failures: number) => Promise<T>, tries = TRIES): Promise<T> {
-    return this.#persist(call, tries, async () => false) as Promise<T>;
+  /** `call` receives the number of failed attempts so far. */
+  read<T>(call: (failures: number) => Promise<T>, maxAttempts = MAX_ATTEMPTS): Promise<T> {
+    return this.#withRetries(call, maxAttempts, async () => false) as Promise<T>;
   }
 
-  /** A write that got no clear answer may have been saved. Unless it is safe to repeat, `wasSaved` must look. */
+  /** A failed write may still have been saved. If repeating it is unsafe, pass `wasSaved` to check before a retry. */
   async write(call: () => Promise<unknown>, wasSaved: () => Promise<boolean> = async () => false): Promise<void> {
-    await this.#serially(async () => {
+    await this.#writeQueue(async () => {
       if (++this.#writes > WRITES.unspaced) await sleep(this.options.clock, WRITES.gapMs, this.options.cancelled);
-      await this.#persist(call, TRIES, wasSaved);
+      await this.#withRetries(call, MAX_ATTEMPTS, wasSaved);
     });
   }
 
-  async #persist<T>(
+  async #withRetries<T>(
     call: (failures: number) => Promise<T>,
-    tries: number,
+    maxAttempts: number,
     wasSaved: () => Promise<boolean>,
   ): Promise<T | undefined> {
     const { clock, log, cancelled } = this.options;
     for (let failures = 0; ; failures++) {
-      const quietMs = this.#quietUntil - clock.now();
-      if (quietMs > 0 && quietMs <= LONGEST_WAIT_MS) await sleep(clock, quietMs, cancelled);
-      if (quietMs > LONGEST_WAIT_MS || (quietMs > 0 && cancelled.aborted)) {
-        throw new GitHubError(429, `GitHub's rate limit lasts another ${Math.ceil(quietMs / 1000)} s`, quietMs);
+      const waitMs = this.#limitedUntil - clock.now();
+      if (waitMs > 0 && waitMs <= MAX_WAIT_MS) await sleep(clock, waitMs, cancelled);
+      if (waitMs > MAX_WAIT_MS || (waitMs > 0 && cancelled.aborted)) {
+        throw new GitHubError(429, `GitHub's rate limit lasts another ${Math.ceil(waitMs / 1000)} s`, waitMs);
       }
       try {
         return await call(failures);
       } catch (thrown) {
-        const error = interpret(thrown, clock.now(), failures);
+        const error = toGitHubError(thrown, clock.now(), failures);
         if (error.limitedForMs !== undefined) {
-          this.#quietUntil = Math.max(this.#quietUntil, clock.now() + error.limitedForMs);
-          log.info(`GitHub asks for a wait of ${Math.ceil(error.limitedForMs / 1000)} s.`);
+          this.#limitedUntil = Math.max(this.#limitedUntil, clock.now() + error.limitedForMs);
+          log.info(`Rate limited by GitHub. Waiting ${Math.ceil(error.limitedForMs / 1000)} s.`);
         } else if (error.status >= 400 && error.status < 500) throw error;
         else {
-          if (failures + 1 < tries) await sleep(clock, backoffMs(clock, failures), cancelled);
+          if (failures + 1 < maxAttempts) await sleep(clock, backoffMs(clock, failures), cancelled);
           if (await wasSaved()) return undefined;
         }
-        if (failures + 1 >= tries) throw error;
+        if (failures + 1 >= maxAttempts) throw error;
       }
     }
   }
 }
 
-function interpret(thrown: unknown, now: number, failures: number): GitHubError {
-  const said = failure.safeParse(thrown).data ?? {};
-  const headers = said.response?.headers ?? said.headers ?? {};
+function toGitHubError(thrown: unknown, now: number, failures: number): GitHubError {
+  const details = octokitErrorSchema.safeParse(thrown).data ?? {};
+  const headers = details.response?.headers ?? details.headers ?? {};
   const message = messageOf(thrown).replace(/ - https:\S+$/, '');
-  // GraphQL answers 200, and names the trouble in its body.
+  // GraphQL responds with 200 and puts the error type in the body.
   const status =
-    said.status ??
-    { FORBIDDEN: 403, NOT_FOUND: 404, RATE_LIMITED: 429, RATE_LIMIT: 429 }[said.errors?.[0]?.type ?? ''] ??
+    details.status ??
+    { FORBIDDEN: 403, NOT_FOUND: 404, RATE_LIMITED: 429, RATE_LIMIT: 429 }[details.errors?.[0]?.type ?? ''] ??
     0;
-  const spent = headers['x-ratelimit-remaining'] === '0';
+  const exhausted = headers['x-ratelimit-remaining'] === '0';
   const limited =
     status === 429 ||
     ([403, 422].includes(status) &&
-      (/rate limit|abuse|too quickly/i.test(message) || 'retry-after' in headers || (spent && status === 403)));
-  const untilReset = spent ? Math.max(0, Number(headers['x-ratelimit-reset']) * 1000 - now) + 1000 : Number.NaN;
+      (/rate limit|abuse|too quickly/i.test(message) || 'retry-after' in headers || (exhausted && status === 403)));
+  const untilReset = exhausted ? Math.max(0, Number(headers['x-ratelimit-reset']) * 1000 - now) + 1000 : Number.NaN;
   const waitMs = [Number(headers['retry-after']) * 1000, untilReset, 60_000 * 2 ** failures].find((ms) => ms >= 0);
   return new GitHubError(
     status,

@@ -1,4 +1,4 @@
-// Reads what the pull request holds. GraphQL alone tells who edited a comment and who resolved a thread.
+// Reads a pull request's comments and threads. Only GraphQL tells who edited a comment and who resolved a thread.
 import * as z from 'zod';
 import type { Dismissal } from '../findings/states.js';
 import type { History, Thread } from '../history/history.js';
@@ -9,7 +9,7 @@ import { readCommand } from './trigger.js';
 export interface OwnThread extends Thread {
   nodeId: string;
   commentId: number;
-  /** The comment without its marker and its note of a fix. */
+  /** The comment without its marker and its "Fixed" note. */
   text: string;
   canResolve: boolean;
 }
@@ -17,7 +17,7 @@ export interface OwnThread extends Thread {
 export interface PullRequestHistory extends History {
   threads: OwnThread[];
   summaryId?: number;
-  /** The pull request's head just now. */
+  /** The pull request's current head. */
   head: string;
 }
 
@@ -77,21 +77,22 @@ export interface PullRequestRef {
   canWrite(login: string): Promise<boolean>;
 }
 
-export async function readPullRequestHistory(reader: PullRequestRef): Promise<PullRequestHistory> {
-  const { head, comments, threads } = await readPages(reader);
+export async function readPullRequestHistory(ref: PullRequestRef): Promise<PullRequestHistory> {
+  const { head, comments, threads } = await readPages(ref);
   const summary = comments.findLast(
-    ({ ours, body, editedByOther }) => ours && isSummary(reader.name, body, editedByOther),
+    ({ ours, body, editedByOther }) => ours && isSummary(ref.name, body, editedByOther),
   );
-  const state = summary && !summary.editedByOther ? readState(reader.name, summary.body) : undefined;
-  const [own, dismissals] = [[] as OwnThread[], [] as Dismissal[]];
-  for (const thread of threads) own.push(...(await ownThread(reader, thread)));
+  const state = summary && !summary.editedByOther ? readState(ref.name, summary.body) : undefined;
+  const own: OwnThread[] = [];
+  const dismissals: Dismissal[] = [];
+  for (const thread of threads) own.push(...(await ownThread(ref, thread)));
   for (const { id: comment, body, author, editedByOther } of comments) {
     const command = readCommand(body);
     if (
       command?.verb !== 'dismiss' ||
       author?.__typename !== 'User' ||
       editedByOther ||
-      !(await reader.canWrite(author.login))
+      !(await ref.canWrite(author.login))
     )
       continue;
     dismissals.push(...command.ids.map((id) => ({ id, by: author.login, comment })));
@@ -123,19 +124,21 @@ async function readPages({
 }: PullRequestRef): Promise<{ head: string; comments: Comment[]; threads: RawThread[] }> {
   const all = { head: '', comments: [] as Comment[], threads: [] as RawThread[] };
   let cursor: Record<string, unknown> = { moreComments: true, moreThreads: true };
-  let step = 0;
+  let sizeIndex = 0;
   while (cursor.moreComments || cursor.moreThreads) {
-    const answer = await client.read((failures) => {
-      step = Math.min(PAGE_SIZES.length - 1, Math.max(step, failures));
-      return client.graphql(QUERY, { ...client.repo, number, size: PAGE_SIZES[step], ...cursor });
+    const response = await client.read((failures) => {
+      sizeIndex = Math.min(PAGE_SIZES.length - 1, Math.max(sizeIndex, failures));
+      return client.graphql(QUERY, { ...client.repo, number, size: PAGE_SIZES[sizeIndex], ...cursor });
     });
-    const { headRefOid, comments, reviewThreads } = pageSchema.parse(answer).repository.pullRequest;
+    const { headRefOid, comments, reviewThreads } = pageSchema.parse(response).repository.pullRequest;
     all.head = headRefOid;
     all.comments.push(...(comments?.nodes ?? []));
     all.threads.push(...(reviewThreads?.nodes ?? []));
     cursor = {
-      ...{ comments: comments?.pageInfo.endCursor, moreComments: comments?.pageInfo.hasNextPage ?? false },
-      ...{ threads: reviewThreads?.pageInfo.endCursor, moreThreads: reviewThreads?.pageInfo.hasNextPage ?? false },
+      comments: comments?.pageInfo.endCursor,
+      moreComments: comments?.pageInfo.hasNextPage ?? false,
+      threads: reviewThreads?.pageInfo.endCursor,
+      moreThreads: reviewThreads?.pageInfo.hasNextPage ?? false,
     };
   }
   return all;

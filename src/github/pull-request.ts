@@ -11,9 +11,10 @@ export interface PullRequest extends FetchTarget {
   outdated: boolean;
 }
 
-/** The base branch is asked for by name, since the event's `base.sha` lags and outlives a change of base. */
+/** Looks up the base branch by name, because the event's `base.sha` can be stale, even after a change of base. */
 export async function readPullRequest(client: GitHubClient, trigger: Trigger): Promise<PullRequest> {
-  const guess = trigger.head && trigger.baseBranch ? askFork(client, trigger.baseBranch, trigger.head) : undefined;
+  const prefetched =
+    trigger.head && trigger.baseBranch ? readBaseCommits(client, trigger.baseBranch, trigger.head) : undefined;
   const { data: pull } = await client
     .read(() => client.octokit.rest.pulls.get({ ...client.repo, pull_number: trigger.number }))
     .catch((error: GitHubError) => {
@@ -22,14 +23,17 @@ export async function readPullRequest(client: GitHubClient, trigger: Trigger): P
         `Pull request #${trigger.number} cannot be read (${error.message}). ${remedy} github-token has "pull-requests: read".`,
       );
     });
-  const [head, baseBranch] = [trigger.head ?? pull.head.sha, pull.base.ref];
-  const fork = await (guess && baseBranch === trigger.baseBranch ? guess : askFork(client, baseBranch, head));
+  const head = trigger.head ?? pull.head.sha;
+  const baseBranch = pull.base.ref;
+  const fork = await (prefetched && baseBranch === trigger.baseBranch
+    ? prefetched
+    : readBaseCommits(client, baseBranch, head));
   const description = { title: pull.title, description: pull.body ?? '' };
   return { baseBranch, head, fork, description, outdated: head !== pull.head.sha };
 }
 
-/** One call names the merge base, which git could learn only by fetching history. Page two spares GitHub the diff. */
-function askFork(client: GitHubClient, branch: string, head: string): Promise<BaseCommits | undefined> {
+/** Gets the merge base without fetching history. Asking for page 2 keeps the diff out of the response. */
+function readBaseCommits(client: GitHubClient, branch: string, head: string): Promise<BaseCommits | undefined> {
   const compare = { ...client.repo, basehead: `refs/heads/${branch}...${head}`, per_page: 1, page: 2 };
   return client
     .read(() => client.octokit.rest.repos.compareCommitsWithBasehead(compare), 1)
@@ -37,7 +41,7 @@ function askFork(client: GitHubClient, branch: string, head: string): Promise<Ba
     .catch(() => undefined);
 }
 
-/** Returns a function that tells whether someone has write access. It asks GitHub once for each. */
+/** Returns a function that tells whether someone has write access. It asks GitHub once per person. */
 export function writeAccessChecker(client: GitHubClient): (login: string) => Promise<boolean> {
   const known = new Map<string, Promise<boolean>>();
   return (username) =>

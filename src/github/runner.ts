@@ -1,4 +1,4 @@
-// What the Actions runner gives the step, and how the step speaks to it.
+// The step's inputs, outputs, log, annotations and job summary.
 import * as core from '@actions/core';
 import type { RawInputs } from '../config/inputs.js';
 import { INPUT_NAMES } from '../config/schema.js';
@@ -12,8 +12,8 @@ import { Redactor } from '../util/redactor.js';
 import { SEVERITIES } from '../util/severity.js';
 import { count, shorten } from '../util/text.js';
 
-const SUMMARY_BYTES = 1_000_000;
-const ANNOTATIONS_OF_A_LEVEL = 8;
+const MAX_SUMMARY_BYTES = 1_000_000;
+const MAX_ANNOTATIONS_PER_LEVEL = 8;
 
 const REQUIRED_VARIABLES = [
   'GITHUB_EVENT_NAME',
@@ -85,13 +85,13 @@ export class ActionsRunner implements Log {
     core.setOutput('report-path', reportPath);
   }
 
-  /** The runner keeps ten annotations of each level, and some are left for the step's own errors and warnings. */
+  /** The runner keeps ten annotations per level, so room is left for the step's own errors and warnings. */
   annotate({ findings }: Report): void {
     for (const high of [true, false]) {
-      const some = findings
+      const shown = findings
         .filter(({ id, severity }) => id && (severity === 'high') === high)
-        .slice(0, ANNOTATIONS_OF_A_LEVEL);
-      for (const { path, side, startLine, line, title, body } of some) {
+        .slice(0, MAX_ANNOTATIONS_PER_LEVEL);
+      for (const { path, side, startLine, line, title, body } of shown) {
         const lines = side === 'RIGHT' ? { startLine, endLine: line } : {};
         (high ? core.error : core.warning)(logLine(this.redactor, shorten(body || title, 4000)), {
           title: logLine(this.redactor, title),
@@ -102,12 +102,13 @@ export class ActionsRunner implements Log {
     }
   }
 
-  /** The runner drops a summary that is too large, without a word. */
+  /** The runner silently drops a summary that is too large. */
   async writeSummary(report: Report): Promise<void> {
-    let most = Math.max(report.findings.length, report.files.length, report.closed.length);
-    while (most > 0 && Buffer.byteLength(markdownReport(report, most)) > SUMMARY_BYTES) most = Math.floor(most * 0.7);
+    let limit = Math.max(report.findings.length, report.files.length, report.closed.length);
+    while (limit > 0 && Buffer.byteLength(markdownReport(report, limit)) > MAX_SUMMARY_BYTES)
+      limit = Math.floor(limit * 0.7);
     await core.summary
-      .addRaw(markdownReport(report, most))
+      .addRaw(markdownReport(report, limit))
       .write()
       .catch(() => this.warn('The job summary could not be written. The artifact has the same text.'));
   }

@@ -1,4 +1,5 @@
 // The one summary comment, which also carries the state.
+import type { TrackedFinding } from '../findings/tracked-finding.js';
 import type { StoredState } from '../history/stored-state.js';
 import { type SummaryLimits, summaryComment } from '../report/comments.js';
 import type { Report } from '../report/report.js';
@@ -9,51 +10,52 @@ import { summaryBody } from './markers.js';
 import type { PostingTarget } from './post-findings.js';
 import { readPullRequestHistory } from './pull-request-history.js';
 
-const BODY_LIMIT = 65_000;
-const DETAILS: SummaryLimits[] = [
+const MAX_BODY_CHARS = 65_000;
+const SUMMARY_LIMITS: SummaryLimits[] = [
   { bodyChars: 1500, findings: 500, files: 60 },
   { bodyChars: 300, findings: 500, files: 30 },
   { bodyChars: 0, findings: 500, files: 10 },
 ];
 
-/** Ever smaller ways to write the summary. Prose goes first, then file marks, and findings last of all. */
-function* candidates(state: StoredState): Generator<[StoredState, SummaryLimits]> {
-  let [smaller, detail] = [state, DETAILS[0] as SummaryLimits];
-  for (detail of DETAILS) {
+/** Yields smaller and smaller summaries. It drops prose first, then file hashes, and findings last. */
+function* shrinkingSummaries(state: StoredState): Generator<[StoredState, SummaryLimits]> {
+  let smaller = state;
+  let limits = SUMMARY_LIMITS[0] as SummaryLimits;
+  for (limits of SUMMARY_LIMITS) {
     // An inline finding's thread holds its body.
     const findings = state.findings.map((finding) => ({
       ...finding,
       body:
-        finding.placement === 'inline' || finding.state !== 'open' || !detail.bodyChars
+        finding.placement === 'inline' || finding.state !== 'open' || !limits.bodyChars
           ? ''
-          : shorten(finding.body, detail.bodyChars),
+          : shorten(finding.body, limits.bodyChars),
     }));
     smaller = { ...state, findings };
-    yield [smaller, detail];
+    yield [smaller, limits];
   }
   while (smaller.reviewed.length) {
     smaller = { ...smaller, reviewed: smaller.reviewed.slice(0, smaller.reviewed.length * 0.8) };
-    yield [smaller, detail];
+    yield [smaller, limits];
   }
-  while (detail.findings) {
-    detail = { ...detail, findings: Math.floor(detail.findings * 0.7) };
-    yield [smaller, detail];
+  while (limits.findings) {
+    limits = { ...limits, findings: Math.floor(limits.findings * 0.7) };
+    yield [smaller, limits];
   }
-  // With no marks left, the next run reviews everything again and finds what is dropped here.
-  const rank = ({ state: standing, placement }: StoredState['findings'][number]): number =>
-    standing === 'fixed' ? 2 : Number(placement === 'inline');
+  // With no file hashes left, the next run reviews everything again and finds what is dropped here.
+  const rank = (finding: TrackedFinding): number =>
+    finding.state === 'fixed' ? 2 : Number(finding.placement === 'inline');
   smaller = { ...smaller, findings: smaller.findings.toSorted((a, b) => rank(a) - rank(b) || mostSevereFirst(a, b)) };
   while (smaller.findings.length) {
     smaller = { ...smaller, findings: smaller.findings.slice(0, smaller.findings.length * 0.8) };
-    yield [smaller, { ...detail, files: 0 }];
+    yield [smaller, { ...limits, files: 0 }];
   }
 }
 
 export function fitSummary(name: string, report: Report, state: StoredState): string {
   let body = '';
-  for (const [kept, detail] of candidates(state)) {
-    body = summaryBody(name, kept, summaryComment(report, detail));
-    if (body.length <= BODY_LIMIT) break;
+  for (const [kept, limits] of shrinkingSummaries(state)) {
+    body = summaryBody(name, kept, summaryComment(report, limits));
+    if (body.length <= MAX_BODY_CHARS) break;
   }
   return body;
 }

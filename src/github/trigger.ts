@@ -20,7 +20,7 @@ const payloadSchema = z.object({
 
 export interface Trigger {
   number: number;
-  /** From the event, when it names them. Its check belongs to this head, even if the pull request has moved on. */
+  /** From the event, if it has them. The run's check belongs to this head, even if newer commits exist. */
   head?: string;
   baseBranch?: string;
   /** Why GitHub gives this run no secrets. */
@@ -45,7 +45,7 @@ export function readTrigger(
   { eventName: event, payload, actor }: Pick<typeof context, 'eventName' | 'payload' | 'actor'>,
   number: number | undefined,
 ): Trigger | { skip: string } {
-  if (event === 'merge_group') return { skip: 'A merge queue holds pull requests that have been reviewed already.' };
+  if (event === 'merge_group') return { skip: 'Pull requests in a merge queue have already been reviewed.' };
   const { action, pull_request: pull, issue, comment } = payloadSchema.parse(payload);
   if (comment) {
     const command = action === 'created' || action === undefined ? readCommand(comment.body) : undefined;
@@ -58,7 +58,9 @@ export function readTrigger(
   if (pull && (number ?? pull.number) === pull.number) {
     const fromFork = event === 'pull_request' && pull.head.repo?.full_name !== pull.base.repo?.full_name;
     const byDependabot = [actor, pull.user?.login].includes('dependabot[bot]');
-    const withoutSecrets = fromFork ? 'fork' : byDependabot ? 'Dependabot' : undefined;
+    let withoutSecrets: Trigger['withoutSecrets'];
+    if (fromFork) withoutSecrets = 'fork';
+    else if (byDependabot) withoutSecrets = 'Dependabot';
     return {
       number: pull.number,
       head: pull.head.sha,
@@ -69,6 +71,6 @@ export function readTrigger(
     };
   }
   if (number === undefined)
-    throw new UserError(`pr-number is empty, and a ${event} event names no pull request. Set pr-number.`);
+    throw new UserError(`pr-number is empty, and a ${event} event does not name a pull request. Set pr-number.`);
   return { number, full: false, dismissals: [] };
 }

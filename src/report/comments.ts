@@ -5,9 +5,9 @@ import { groupBy } from '../util/collections.js';
 import { count, displayPath, shorten } from '../util/text.js';
 import { codeBlock, codeSpan, inline, prose } from './escape.js';
 import type { Report, ReportedFinding } from './report.js';
-import { filesWith, formatLocation, headline, qualifiers, shortId, totals, warnings } from './wording.js';
+import { filesWith, findingNote, formatLocation, headline, shortId, totals, warnings } from './wording.js';
 
-/** How much a summary may say. */
+/** Limits that keep the summary within GitHub's size for a comment. */
 export interface SummaryLimits {
   bodyChars: number;
   findings: number;
@@ -18,7 +18,8 @@ export function severityLabel({ severity }: Pick<ReportedFinding, 'severity'>): 
   return `**${severity.charAt(0).toUpperCase()}${severity.slice(1)}**`;
 }
 
-export function blocks(...parts: (string | false | undefined)[]): string {
+/** Joins the parts that are present into Markdown paragraphs. */
+export function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n\n');
 }
 
@@ -28,8 +29,8 @@ export function details(summary: string, body: string): string {
 
 export function inlineComment(finding: ReportedFinding): string {
   const { suggestion } = finding;
-  const note = qualifiers(finding);
-  return blocks(
+  const note = findingNote(finding);
+  return paragraphs(
     `${severityLabel(finding)}: ${inline(finding.title)}`,
     prose(finding.body),
     suggestion && codeBlock(suggestion.code, suggestion.oneClick ? 'suggestion' : ''),
@@ -37,15 +38,16 @@ export function inlineComment(finding: ReportedFinding): string {
   );
 }
 
-/** Files by reason, up to `most` of each. */
-export function fileList(files: readonly FileReport[], most: number): string {
-  const groups = [...groupBy(files, ({ reason }) => reason ?? '')].slice(0, Math.max(1, most));
+/** Lists files grouped by reason, naming about `limit` of them in all. */
+export function fileList(files: readonly FileReport[], limit: number): string {
+  const groups = [...groupBy(files, ({ reason }) => reason ?? '')].slice(0, Math.max(1, limit));
   const rows = groups.map(([reason, all]) => {
     const shown = all
-      .slice(0, Math.ceil(most / groups.length))
+      .slice(0, Math.ceil(limit / groups.length))
       .map(({ path }) => codeSpan(shorten(displayPath(path), 200)));
-    const more =
-      all.length > shown.length ? [`${count(all.length - shown.length, shown.length ? 'more file' : 'file')}`] : [];
+    const hidden = all.length - shown.length;
+    const noun = shown.length ? 'more file' : 'file';
+    const more = hidden > 0 ? [count(hidden, noun)] : [];
     return `- ${inline(shorten(reason, 1000))}: ${[...shown, ...more].join(', ')}`;
   });
   return rows.join('\n');
@@ -69,8 +71,8 @@ export function earlierRunsNote({ earlierRuns }: Report): string | false {
   );
 }
 
-export function dismissedList({ closed }: Report, most: number): string {
-  const dismissed = closed.filter(({ state }) => state === 'dismissed').slice(0, most);
+export function dismissedList({ closed }: Report, limit: number): string {
+  const dismissed = closed.filter(({ state }) => state === 'dismissed').slice(0, limit);
   return dismissed
     .map(
       (finding) =>
@@ -79,17 +81,18 @@ export function dismissedList({ closed }: Report, most: number): string {
     .join('\n');
 }
 
-export function summaryComment(report: Report, detail: SummaryLimits): string {
+export function summaryComment(report: Report, limits: SummaryLimits): string {
   const posted = report.findings.filter(({ placement }) => placement === 'inline' || placement === 'summary');
-  // Those without a thread come first, since this is the only place that shows them.
+  // Findings without a thread are the last to be left out, since only the summary shows them.
   const listed = [
     ...posted.filter(({ placement }) => placement === 'summary'),
     ...posted.filter(({ placement }) => placement === 'inline'),
-  ].slice(0, detail.findings);
+  ].slice(0, limits.findings);
   const rows = posted
     .filter((finding) => listed.includes(finding))
-    .map((finding) => findingRow(finding, detail.bodyChars));
-  const [failed, skipped] = [filesWith(report, 'failed'), filesWith(report, 'skipped')];
+    .map((finding) => findingRow(finding, limits.bodyChars));
+  const failed = filesWith(report, 'failed');
+  const skipped = filesWith(report, 'skipped');
   const fixed = report.closed.filter(({ state }) => state === 'fixed').length;
   const footer = [
     `Commit ${shortId(report.head)}`,
@@ -97,16 +100,16 @@ export function summaryComment(report: Report, detail: SummaryLimits): string {
     fixed > 0 && `${fixed} fixed`,
     report.run && `[Full report](${report.run})`,
   ];
-  return blocks(
+  return paragraphs(
     `### ${inline(report.name)}: ${headline(report)}`,
     rows.join('\n'),
     posted.length > listed.length && `The full report has ${posted.length - listed.length} more.`,
     listed.some(({ placement }) => placement === 'summary') &&
       'To dismiss a finding, comment `/diffpool dismiss` and its id.',
-    failed.length > 0 && `**Not reviewed**\n\n${fileList(failed, detail.files)}`,
-    ...warnings(report).map((caution) => `> ${inline(shorten(caution, 1000))}`),
-    dismissedList(report, detail.findings),
-    skipped.length > 0 && details(`${count(skipped.length, 'file')} skipped`, fileList(skipped, detail.files)),
+    failed.length > 0 && `**Not reviewed**\n\n${fileList(failed, limits.files)}`,
+    ...warnings(report).map((warning) => `> ${inline(shorten(warning, 1000))}`),
+    dismissedList(report, limits.findings),
+    skipped.length > 0 && details(`${count(skipped.length, 'file')} skipped`, fileList(skipped, limits.files)),
     earlierRunsNote(report),
     `<sub>${footer.filter(Boolean).join(' · ')}</sub>`,
   );

@@ -5,7 +5,7 @@ import { sarifReport } from './sarif.js';
 
 const json = (value: object): string => `${JSON.stringify(value, undefined, 2)}\n`;
 
-/** The artifact's files, by their extensions. */
+/** The report's formats, by file extension. The artifact has one file of each. */
 export const FORMATS = {
   json,
   md: (report) => markdownReport(report),

@@ -1,8 +1,8 @@
 import { count } from '../util/text.js';
-import { blocks, details, dismissedList, earlierRunsNote, fileList, severityLabel } from './comments.js';
+import { details, dismissedList, earlierRunsNote, fileList, paragraphs, severityLabel } from './comments.js';
 import { codeBlock, codeSpan, inline, prose, tableCell } from './escape.js';
 import type { Report, ReportedFinding } from './report.js';
-import { filesWith, formatLocation, headline, qualifiers, shortId, totals, warnings } from './wording.js';
+import { filesWith, findingNote, formatLocation, headline, shortId, totals, warnings } from './wording.js';
 
 function table(header: string[], rows: (string | number)[][]): string | false {
   const line = (cells: (string | number)[]): string =>
@@ -10,9 +10,9 @@ function table(header: string[], rows: (string | number)[][]): string | false {
   return rows.length > 0 && [line(header), `|${' --- |'.repeat(header.length)}`, ...rows.map(line)].join('\n');
 }
 
-function section(finding: ReportedFinding): string {
-  const note = qualifiers(finding);
-  return blocks(
+function findingSection(finding: ReportedFinding): string {
+  const note = findingNote(finding);
+  return paragraphs(
     `#### ${severityLabel(finding)}: ${inline(finding.title)}`,
     codeSpan(formatLocation(finding)),
     finding.code.length > 0 && codeBlock(finding.code.join('\n')),
@@ -22,12 +22,13 @@ function section(finding: ReportedFinding): string {
   );
 }
 
-/** The whole report, or as many findings and files of it as `most` allows. */
-export function markdownReport(report: Report, most = Number.POSITIVE_INFINITY): string {
-  const shown = report.findings.slice(0, most);
+/** The report as Markdown, with at most `limit` findings and files. */
+export function markdownReport(report: Report, limit = Number.POSITIVE_INFINITY): string {
+  const shown = report.findings.slice(0, limit);
   const discarded = shown.filter(({ placement }) => placement === 'discarded');
-  const [failed, skipped] = [filesWith(report, 'failed'), filesWith(report, 'skipped')];
-  const files = Math.min(most, report.files.length);
+  const failed = filesWith(report, 'failed');
+  const skipped = filesWith(report, 'skipped');
+  const fileLimit = Math.min(limit, report.files.length);
   const keys = report.keys.map((key) => [
     key.label.replace('#', 'key '),
     key.requests,
@@ -42,18 +43,18 @@ export function markdownReport(report: Report, most = Number.POSITIVE_INFINITY):
     usage.inputTokens,
     usage.outputTokens,
   ]);
-  return `${blocks(
+  return `${paragraphs(
     `## ${inline(report.name)}: ${headline(report)}`,
     `Commit ${shortId(report.head)}, from merge base ${shortId(report.base)} · ${totals(report)}`,
-    ...warnings(report).map((caution) => `> ${inline(caution)}`),
-    failed.length > 0 && `### Not reviewed\n\n${fileList(failed, files)}`,
-    ...shown.filter(({ placement }) => placement !== 'discarded').map(section),
+    ...warnings(report).map((warning) => `> ${inline(warning)}`),
+    failed.length > 0 && `### Not reviewed\n\n${fileList(failed, fileLimit)}`,
+    ...shown.filter(({ placement }) => placement !== 'discarded').map(findingSection),
     report.findings.length > shown.length && `report.json has ${report.findings.length - shown.length} more.`,
     earlierRunsNote(report),
-    dismissedList(report, most),
+    dismissedList(report, limit),
     discarded.length > 0 &&
-      details(`${count(discarded.length, 'finding')} discarded`, blocks(...discarded.map(section))),
-    skipped.length > 0 && details(`${count(skipped.length, 'file')} skipped`, fileList(skipped, files)),
+      details(`${count(discarded.length, 'finding')} discarded`, paragraphs(...discarded.map(findingSection))),
+    skipped.length > 0 && details(`${count(skipped.length, 'file')} skipped`, fileList(skipped, fileLimit)),
     table(['Key', 'Requests', '429s', 'Cooling', 'State', 'Reason'], keys),
     table(['Model', 'Requests', 'Input tokens', 'Output tokens'], models),
   )}\n`;

@@ -1,4 +1,4 @@
-// The style and the script of report.html. Neither holds any text from a report.
+// The style and the script of report.html. Neither contains any text from a report.
 
 export const STYLE = `
 :root { color-scheme: light dark; --page: #fff; --card: #f6f8fa; --text: #1f2328; --muted: #59636e; --line: #d1d9e0;
@@ -16,7 +16,7 @@ pre span { color: var(--muted); user-select: none; } .body { white-space: pre-wr
 .high, .failed, .evicted, .unavailable { --tone: var(--high); } .medium, .rate-limited, .partial { --tone: var(--medium); }
 .low, .unchanged { --tone: var(--low); } .reviewed, .answered, .ready, .complete { --tone: var(--good); }
 .cooling { --tone: var(--cool); } .skipped, .abandoned, .discarded { --tone: var(--muted); }
-.tag { color: var(--tone); font-weight: 600; } .caution { padding-left: .75rem; border-left: 3px solid var(--medium); }
+.tag { color: var(--tone); font-weight: 600; } .warning { padding-left: .75rem; border-left: 3px solid var(--medium); }
 article { margin: .75rem 0; padding: .75rem 1rem; border: 1px solid var(--line); border-left: 4px solid var(--tone); border-radius: 6px; }
 form, .legend { display: flex; flex-wrap: wrap; gap: .5rem 1rem; align-items: center; } select { max-width: 100%; font: inherit; }
 table { width: 100%; border-collapse: collapse; } th, td { padding: .3rem .75rem .3rem 0; text-align: left; border-bottom: 1px solid var(--line); }

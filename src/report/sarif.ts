@@ -4,7 +4,7 @@ import { filesWith } from './wording.js';
 
 const LEVELS: Record<Severity, string> = { high: 'error', medium: 'warning', low: 'note' };
 
-// In SARIF messages, brackets make links.
+// Brackets are escaped because SARIF messages use them for links.
 const message = (text: string): { text: string } => ({ text: text.replace(/[[\]]/g, '\\$&') });
 const uriOf = (path: string): string => path.split('/').map(encodeURIComponent).join('/');
 
@@ -21,7 +21,7 @@ export function sarifReport(report: Report): object {
       ruleId: severity,
       level: LEVELS[severity],
       message: message(`${title}${side === 'LEFT' ? ` (removed line ${line})` : ''}\n\n${body}`),
-      // A removed line has no place in the head's file.
+      // A removed line is not in the head's file, so the result points at line 1.
       locations: [
         {
           physicalLocation: {

@@ -3,7 +3,7 @@ import type { FileReport } from '../review/file-statuses.js';
 import { groupBy } from '../util/collections.js';
 import { displayPath, oneLine, visible } from '../util/text.js';
 import type { Report, ReportedFinding } from './report.js';
-import { filesWith, formatLocation, headline, qualifiers, totals, warnings } from './wording.js';
+import { filesWith, findingNote, formatLocation, headline, totals, warnings } from './wording.js';
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -11,37 +11,38 @@ const COLOURS = { high: 'red', medium: 'yellow', low: 'blue' } as const;
 
 export function terminalReport(report: Report, colour: boolean): string {
   const paint = (style: Style, text: string): string => (colour ? styleText(style, text) : text);
-  // The bar keeps a line from starting with "::", which a CI runner would take for a command.
-  const barred = (text: string, margin = ''): string[] =>
+  // The gutter stops a line from starting with "::", which a CI runner would read as a command.
+  const withGutter = (text: string, margin = ''): string[] =>
     visible(text)
       .split('\n')
       .map((line) => `${paint('dim', `${margin.padStart(6)} │`)} ${line}`.trimEnd());
-  const finding = (found: ReportedFinding): string[] => [
-    `${paint(COLOURS[found.severity], found.severity.toUpperCase().padEnd(6))} ${paint('bold', oneLine(found.title))}`,
-    ...barred(formatLocation(found), 'at'),
-    ...found.code.flatMap((line, index) => barred(line, String(found.startLine + index))),
-    ...barred(`\n${wrap([found.body, qualifiers(found) ?? []].flat().join('\n'))}`),
-    ...(found.suggestion ? [...barred(''), ...barred(found.suggestion.code, 'fix')] : []),
+  const findingLines = (finding: ReportedFinding): string[] => [
+    `${paint(COLOURS[finding.severity], finding.severity.toUpperCase().padEnd(6))} ${paint('bold', oneLine(finding.title))}`,
+    ...withGutter(formatLocation(finding), 'at'),
+    ...finding.code.flatMap((line, index) => withGutter(line, String(finding.startLine + index))),
+    ...withGutter(`\n${wrap([finding.body, findingNote(finding) ?? []].flat().join('\n'))}`),
+    ...(finding.suggestion ? [...withGutter(''), ...withGutter(finding.suggestion.code, 'fix')] : []),
     '',
   ];
-  const files = (heading: string, all: FileReport[]): string[] =>
-    [...groupBy(all, ({ reason }) => reason)].flatMap(([reason, some]) => [
+  const fileLines = (heading: string, files: FileReport[]): string[] =>
+    [...groupBy(files, ({ reason }) => reason)].flatMap(([reason, group]) => [
       `${heading}: ${oneLine(reason ?? '')}`,
-      ...some.flatMap(({ path }) => barred(displayPath(path))),
+      ...group.flatMap(({ path }) => withGutter(displayPath(path))),
       '',
     ]);
   const discarded = report.findings.filter(({ placement }) => placement === 'discarded').length;
   const lines = [
-    ...report.findings.filter(({ placement }) => placement !== 'discarded').flatMap(finding),
-    ...files('Skipped', filesWith(report, 'skipped')),
-    ...files(paint('red', 'Not reviewed'), filesWith(report, 'failed')),
-    ...warnings(report).map((caution) => paint('yellow', oneLine(caution))),
+    ...report.findings.filter(({ placement }) => placement !== 'discarded').flatMap(findingLines),
+    ...fileLines('Skipped', filesWith(report, 'skipped')),
+    ...fileLines(paint('red', 'Not reviewed'), filesWith(report, 'failed')),
+    ...warnings(report).map((warning) => paint('yellow', oneLine(warning))),
     paint('bold', headline(report)),
     paint('dim', `${totals(report)}${discarded ? ` · ${discarded} discarded (see --format json)` : ''}`),
   ];
   return `${lines.join('\n').replaceAll('##[', '## [')}\n`;
 }
 
+/** Wraps lines at 90 columns. */
 function wrap(text: string): string {
   return text.replace(/(?=.{91})(.{1,90}) /g, '$1\n');
 }

@@ -5,19 +5,21 @@ import type { Report } from './report.js';
 const ROW = { height: 7, gap: 2 };
 const KINDS: TimelineSpan['kind'][] = ['answered', 'rate-limited', 'failed', 'abandoned', 'cooling'];
 
-/** One chart a key: a row for each request that was in flight at once, over bands for its cooldowns. */
+/** The chart of one key. Concurrent requests get separate rows, and cooldowns are bands behind them. */
 function chart(spans: readonly TimelineSpan[], totalMs: number): string {
   const rowEnds: number[] = [];
   const bars = spans
     .toSorted((a, b) => Number(b.kind === 'cooling') - Number(a.kind === 'cooling') || a.start - b.start)
     .map((span) => {
-      const across = `x="${((100 * span.start) / totalMs).toFixed(2)}%" width="${Math.max(0.3, (100 * (span.end - span.start)) / totalMs - 0.15).toFixed(2)}%"`;
+      const left = (100 * span.start) / totalMs;
+      const width = Math.max(0.3, (100 * (span.end - span.start)) / totalMs - 0.15);
+      const position = `x="${left.toFixed(2)}%" width="${width.toFixed(2)}%"`;
       const title = `<title>${span.kind}, ${((span.end - span.start) / 1000).toFixed(1)} s</title>`;
-      if (span.kind === 'cooling') return `<rect class="cooling" ${across} height="100%">${title}</rect>`;
-      const free = rowEnds.findIndex((end) => end <= span.start);
-      const row = free < 0 ? rowEnds.length : free;
+      if (span.kind === 'cooling') return `<rect class="cooling" ${position} height="100%">${title}</rect>`;
+      const freeRow = rowEnds.findIndex((end) => end <= span.start);
+      const row = freeRow < 0 ? rowEnds.length : freeRow;
       rowEnds[row] = span.end;
-      return `<rect class="${span.kind}" ${across} y="${ROW.gap + row * (ROW.height + ROW.gap)}" height="${ROW.height}">${title}</rect>`;
+      return `<rect class="${span.kind}" ${position} y="${ROW.gap + row * (ROW.height + ROW.gap)}" height="${ROW.height}">${title}</rect>`;
     });
   return `<svg role="img" aria-label="Requests and cooldowns" height="${ROW.gap + Math.max(1, rowEnds.length) * (ROW.height + ROW.gap)}">${bars.join('')}</svg>`;
 }

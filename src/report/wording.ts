@@ -1,4 +1,4 @@
-// Phrases that every rendering of a report shares.
+// Phrases that all report formats share.
 
 import type { FileReport } from '../review/file-statuses.js';
 import { SEVERITIES } from '../util/severity.js';
@@ -21,7 +21,7 @@ export function formatLocation({
   return `${displayPath(path)}:${line}${side === 'LEFT' ? ' (removed)' : ''}`;
 }
 
-/** An incomplete review never says that nothing was found. */
+/** Says "no findings" only when the review is complete. */
 export function headline(report: Report): string {
   const open = SEVERITIES.filter((severity) => report.counts[severity])
     .map((severity) => `${report.counts[severity]} ${severity}`)
@@ -33,42 +33,45 @@ export function headline(report: Report): string {
     unavailable: 'Review unavailable: this change needs a human review',
     skipped: 'Nothing to review',
   }[report.status];
-  return open ? `${state}. Open: ${open}` : report.status === 'complete' ? `${state}: no findings` : state;
+  if (open) return `${state}. Open: ${open}`;
+  return report.status === 'complete' ? `${state}: no findings` : state;
 }
 
+const FILE_STATUS_LABELS = [
+  { status: 'reviewed', label: 'reviewed' },
+  { status: 'unchanged', label: 'reviewed earlier' },
+  { status: 'skipped', label: 'skipped' },
+  { status: 'failed', label: 'not reviewed' },
+] as const;
+
+/** The number of files by status, and of tokens. */
 export function totals(report: Report): string {
-  const statuses = [
-    ['reviewed', 'reviewed'],
-    ['unchanged', 'reviewed earlier'],
-    ['skipped', 'skipped'],
-    ['failed', 'not reviewed'],
-  ] as const;
-  const files = statuses.flatMap(([status, words]) =>
-    filesWith(report, status).length ? `${filesWith(report, status).length} ${words}` : [],
-  );
+  const files = FILE_STATUS_LABELS.flatMap(({ status, label }) => {
+    const total = filesWith(report, status).length;
+    return total ? `${total} ${label}` : [];
+  });
   const tokens = count(report.usage.inputTokens + report.usage.outputTokens, 'token');
   return `${count(report.files.length, 'file')}${files.length ? ` (${files.join(', ')})` : ''} · ${tokens}`;
 }
 
-/** What went less well than it should have. */
-export function warnings(report: Report): string[] {
-  const unverified = report.findings.filter(({ check }) => check?.result === 'unverified');
-  const invented = report.findings.filter(({ placement, code }) => placement === 'discarded' && !code.length);
-  const onlyInvented = invented.length > 0 && invented.length === report.findings.length;
-  return [
-    ...(onlyInvented
-      ? ['All that the model reported was about code that does not exist. It may be too weak to review.']
-      : []),
-    ...report.fallbacks.map(({ model, reason }) => `Fell back to ${model}. ${reason}.`),
-    ...(unverified[0]
-      ? [`${count(unverified.length, 'finding')} could not be checked a second time: ${unverified[0].check?.reason}.`]
-      : []),
-  ];
+/** Problems that lowered the quality of the review without stopping it. */
+export function warnings({ findings, fallbacks }: Report): string[] {
+  const messages: string[] = [];
+  if (findings.length && findings.every(({ placement, code }) => placement === 'discarded' && !code.length)) {
+    messages.push('Every finding quoted code that does not exist. The model may be too weak for code review.');
+  }
+  for (const { model, reason } of fallbacks) messages.push(`Fell back to ${model}. ${reason}.`);
+  const unverified = findings.filter(({ check }) => check?.result === 'unverified');
+  if (unverified[0]) {
+    const reason = unverified[0].check?.reason;
+    messages.push(`${count(unverified.length, 'finding')} could not be checked a second time: ${reason}.`);
+  }
+  return messages;
 }
 
-/** Words for what a reader should know of a finding beyond its severity. */
-export function qualifiers({ check, reason }: ReportedFinding): string | undefined {
+/** A note for a finding that was discarded, or that its second check did not confirm. */
+export function findingNote({ check, reason }: ReportedFinding): string | undefined {
   if (reason) return `Discarded: ${reason}`;
-  if (check?.result === 'unsure') return `Its second check was unsure: ${check.reason}`;
-  return check?.result === 'unverified' ? 'Unverified: its second check could not run.' : undefined;
+  if (check?.result === 'unsure') return `The second check was unsure: ${check.reason}`;
+  return check?.result === 'unverified' ? 'Unverified: the second check could not run.' : undefined;
 }
