@@ -21,7 +21,7 @@ inputs:
   reasoning-effort:
     description: Sent only when set, in the provider's own words, such as `low`.
   headers:
-    description: 'Extra HTTP headers for this endpoint, one `Name: value` a line. Their values are masked, but for `Referer`, `X-Title` and the like.'
+    description: 'Extra HTTP headers for this endpoint, one `Name: value` a line. Their values are masked, except for `Referer`, `X-Title` and the like.'
   fallbacks:
     description: A YAML list of `{model, base-url, api, api-keys, temperature, reasoning-effort, headers}`, tried after `model`.
   max-in-flight:
@@ -93,7 +93,7 @@ outputs:
   low:
     description: Open findings of low severity, those of earlier pushes included if they were posted.
   report-path:
-    description: The path of `report.json` on the runner. The other formats lie beside it.
+    description: The path of `report.json` on the runner. The other formats are in the same folder.
 runs:
   using: node24
   main: dist/action.js

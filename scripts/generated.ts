@@ -1,4 +1,4 @@
-// The files that follow from the settings schema. "npm run generate" writes them, and a test keeps them in step.
+// The files generated from the settings schema. "npm run generate" writes them, and a test checks that they are current.
 import { readFileSync } from 'node:fs';
 import { stringify } from 'yaml';
 import {
@@ -20,7 +20,7 @@ export const OUTPUTS = {
   high: 'Open findings of high severity, those of earlier pushes included.',
   medium: 'Open findings of medium severity, those of earlier pushes included if they were posted.',
   low: 'Open findings of low severity, those of earlier pushes included if they were posted.',
-  'report-path': 'The path of `report.json` on the runner. The other formats lie beside it.',
+  'report-path': 'The path of `report.json` on the runner. The other formats are in the same folder.',
 };
 
 function actionYml(): string {
@@ -84,14 +84,11 @@ function configJsonSchema(): string {
 }
 
 function inputsPage(): string {
-  const shown = (name: InputName): string =>
-    REQUIRED.includes(name)
-      ? 'required'
-      : name === 'github-token'
-        ? "the job's token"
-        : name in defaults
-          ? `\`${defaults[name]}\``
-          : '';
+  const shown = (name: InputName): string => {
+    if (REQUIRED.includes(name)) return 'required';
+    if (name === 'github-token') return "the job's token";
+    return name in defaults ? `\`${defaults[name]}\`` : '';
+  };
   const table = (names: InputName[]): string =>
     [
       '| Input | Default | Meaning |',

@@ -28,7 +28,7 @@ export async function runPipeline(host: Host, settings: Settings, runtime: Runti
   const cache = new ReviewCache(change, rules, models[0], before, inputs.full);
   const work = { change, description, rules, files: cache.unreviewed(), rechecks: await cache.rechecks() };
 
-  const llm = new LlmClient({ ...runtime, candidates: models, limits: inputs });
+  const llm = new LlmClient(models, inputs, runtime);
   const review = await reviewChange(work, llm, inputs, runtime, host.onProgress).finally(() => llm.close());
   const found = [...(await ruleFindings(range, change.files, inputs)), ...review.findings];
 

@@ -22,43 +22,45 @@ interface Row extends Setting {
   wallMs: number;
 }
 
-const REQUESTS_A_SLOT = 2;
-const GOOD_ENOUGH = 0.95;
+const REQUESTS_PER_SLOT = 2;
+const MIN_SUCCESS_RATE = 0.95;
 const DEFAULT_WAIT_MS = 5000;
 
-/** 1, 2, 4 and so on, ending with `most`. */
-function doublings(most: number): number[] {
-  return [...Array.from({ length: Math.ceil(Math.log2(most)) }, (_, power) => 2 ** power), most];
+/** 1, 2, 4 and so on, ending with `max`. */
+function doublings(max: number): number[] {
+  return [...Array.from({ length: Math.ceil(Math.log2(max)) }, (_, power) => 2 ** power), max];
 }
 
 /** Sweeps concurrency and key count against the first model, with requests the size of a small chunk. */
 export async function bench(context: CommandContext): Promise<void> {
   const { inputs, flags, terminal, runtime } = context;
-  const [candidate] = requireModels(inputs) as [ModelConfig];
+  const [config] = requireModels(inputs) as [ModelConfig];
   const levels = flags.concurrency?.toSorted((a, b) => a - b) ?? doublings(inputs['max-in-flight']);
-  const settings = doublings(candidate.keys.length).flatMap((keys) =>
+  const settings = doublings(config.keys.length).flatMap((keys) =>
     levels.map((concurrency) => ({ keys, concurrency })),
   );
-  const requests = sum(settings, ({ keys, concurrency }) => keys * concurrency * REQUESTS_A_SLOT);
+  const requests = sum(settings, ({ keys, concurrency }) => keys * concurrency * REQUESTS_PER_SLOT);
   const tokens = requests * estimateTokens(promptChars(probePrompt(SMALLEST_CHUNK)));
   terminal.info(
-    `This sends up to ${count(requests, 'request')} to ${candidate.model}: about ${count(tokens, 'input token')}, plus what the model writes.`,
+    `This sends up to ${count(requests, 'request')} to ${config.model}: about ${count(tokens, 'input token')}, plus what the model writes.`,
   );
   if (inputs['token-budget'] && tokens > inputs['token-budget'])
     throw new UserError('That is over token-budget. Raise it, or try fewer levels with --concurrency.');
-  if (!flags.yes && !(await confirmed())) throw new UserError('Nothing was sent. Add --yes to spend that.');
+  if (!flags.yes && !(await confirmed())) throw new UserError('Nothing was sent. Add --yes to confirm.');
 
   const rows: Row[] = [];
   for (const setting of settings) {
     // Once a level fails, a higher one would only spend more.
-    if (runtime.signal.aborted || rows.some((row) => row.keys === setting.keys && row.success < GOOD_ENOUGH)) continue;
+    if (runtime.signal.aborted || rows.some((row) => row.keys === setting.keys && row.success < MIN_SUCCESS_RATE))
+      continue;
     const waits =
-      rows.at(-1)?.probes.map(({ fault }) => fault?.waitMs ?? (fault?.kind === 'rate-limit' ? DEFAULT_WAIT_MS : 0)) ??
-      [];
+      rows
+        .at(-1)
+        ?.probes.map(({ failure }) => failure?.waitMs ?? (failure?.kind === 'rate-limit' ? DEFAULT_WAIT_MS : 0)) ?? [];
     await sleep(runtime.clock, Math.max(0, ...waits), runtime.signal);
     const row = await measure(
       context,
-      candidate,
+      config,
       setting,
       sum(rows, ({ probes }) => probes.length),
     );
@@ -70,14 +72,14 @@ export async function bench(context: CommandContext): Promise<void> {
 async function confirmed(): Promise<boolean> {
   if (!process.stdin.isTTY) return false;
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await prompt.question('Go on? [y/N] ').catch(() => '');
+  const answer = await prompt.question('Continue? [y/N] ').catch(() => '');
   prompt.close();
   return /^y/i.test(answer.trim());
 }
 
 async function measure(
   { inputs, runtime }: CommandContext,
-  candidate: ModelConfig,
+  config: ModelConfig,
   setting: Setting,
   serial: number,
 ): Promise<Row> {
@@ -88,38 +90,36 @@ async function measure(
     // Nothing more is sent once the provider has asked for a wait.
     for (
       let turn = 0;
-      turn < REQUESTS_A_SLOT && !probes.some(({ fault }) => fault?.kind === 'rate-limit' || fault?.waitMs);
+      turn < REQUESTS_PER_SLOT && !probes.some(({ failure }) => failure?.kind === 'rate-limit' || failure?.waitMs);
       turn++
     ) {
       probes.push(
         await probe(
-          candidate,
+          config,
           key,
           probePrompt(SMALLEST_CHUNK, sent++),
           inputs['request-timeout'],
           runtime,
-          probes.at(-1)?.options,
+          probes.at(-1)?.params,
         ),
       );
     }
   };
   await Promise.all(
-    candidate.keys
-      .slice(0, setting.keys)
-      .flatMap((key) => Array.from({ length: setting.concurrency }, () => slot(key))),
+    config.keys.slice(0, setting.keys).flatMap((key) => Array.from({ length: setting.concurrency }, () => slot(key))),
   );
   return {
     ...setting,
     probes,
-    success: probes.filter(({ fault }) => !fault).length / probes.length,
+    success: probes.filter(({ failure }) => !failure).length / probes.length,
     wallMs: runtime.clock.now() - start,
   };
 }
 
 function report({ terminal }: CommandContext, rows: readonly Row[]): void {
   const cells = rows.map(({ keys, concurrency, success, probes, wallMs }) => {
-    const times = probes.filter(({ fault }) => !fault).map(({ ms }) => Math.round(ms));
-    const refused = probes.filter(({ fault }) => fault?.kind === 'rate-limit').length;
+    const times = probes.filter(({ failure }) => !failure).map(({ ms }) => Math.round(ms));
+    const refused = probes.filter(({ failure }) => failure?.kind === 'rate-limit').length;
     return [
       keys,
       concurrency,
@@ -136,10 +136,10 @@ function report({ terminal }: CommandContext, rows: readonly Row[]): void {
     ...cells,
   ]);
   const best = least(
-    rows.filter(({ success }) => success >= GOOD_ENOUGH),
+    rows.filter(({ success }) => success >= MIN_SUCCESS_RATE),
     ({ keys, concurrency }) => -keys * concurrency,
   );
-  const reason = rows[0]?.probes.find(({ fault }) => fault)?.fault?.reason ?? 'it was stopped';
+  const reason = rows[0]?.probes.find(({ failure }) => failure)?.failure?.reason ?? 'it was stopped';
   if (!best) throw new UserError(`No setting kept 95% success: ${reason}. Run "diffpool doctor".`);
   terminal.print(
     `\nRecommended: max-in-flight ${best.concurrency} with ${count(best.keys, 'key')}, the highest setting that kept 95% success.\n`,

@@ -13,8 +13,8 @@ const AT_ONCE = 4;
 const PROBE_CHARS = 200;
 
 const REMEDIES: Partial<Record<FailureKind, string>> = {
-  key: 'Replace the key, or see to its account.',
-  'key-doubt': "Check the key's permissions.",
+  key: 'Replace the key, or check its billing.',
+  forbidden: "Check the key's permissions.",
   'rate-limit': 'The key is accepted, and a review would wait for it.',
   'too-large': 'Even a tiny request does not fit. Use a larger context window or token limit.',
   'cut-off': 'Lower reasoning-effort, or choose another model.',
@@ -26,33 +26,33 @@ const REMEDIES: Partial<Record<FailureKind, string>> = {
 /** Sends one small request for each key and model. */
 export async function doctor({ inputs, terminal, runtime }: CommandContext): Promise<void> {
   const keys = new Map<string, Key>();
-  const pairs = requireModels(inputs).flatMap((candidate) =>
-    candidate.keys.map((secret) => ({
-      candidate,
-      key: cached(keys, `${new URL(candidate.baseUrl).origin} ${secret}`, () => new Key(secret, keys.size + 1)),
+  const pairs = requireModels(inputs).flatMap((config) =>
+    config.keys.map((secret) => ({
+      config,
+      key: cached(keys, `${new URL(config.baseUrl).origin} ${secret}`, () => new Key(secret, keys.size + 1)),
     })),
   );
   const results = await pLimit(AT_ONCE).map(pairs, async (pair) => ({
     ...pair,
-    ...(await probe(pair.candidate, pair.key.secret, probePrompt(PROBE_CHARS), inputs['request-timeout'], runtime)),
+    ...(await probe(pair.config, pair.key.secret, probePrompt(PROBE_CHARS), inputs['request-timeout'], runtime)),
   }));
-  const rows = results.map(({ candidate, key, fault, ms, options }) => {
-    const asked = initialParams(candidate);
+  const rows = results.map(({ config, key, failure, ms, params }) => {
+    const asked = initialParams(config);
     const dropped = [
-      options.format !== asked.format && 'a JSON schema',
-      options.temperature !== asked.temperature && 'temperature',
-      options.effort !== asked.effort && 'reasoning-effort',
+      params.format !== asked.format && 'a JSON schema',
+      params.temperature !== asked.temperature && 'temperature',
+      params.effort !== asked.effort && 'reasoning-effort',
     ].filter(Boolean);
-    const note = fault
-      ? `${fault.reason}. ${REMEDIES[fault.kind] ?? ''} ${quoteProvider(fault, runtime.redactor)}`
+    const note = failure
+      ? `${failure.reason}. ${REMEDIES[failure.kind] ?? ''} ${quoteProvider(failure, runtime.redactor)}`
       : dropped.length
         ? `works without ${dropped.join(' and ')}`
         : '';
     return [
-      candidate.model,
-      new URL(candidate.baseUrl).host,
+      config.model,
+      new URL(config.baseUrl).host,
       key.label,
-      fault ? (fault.kind === 'rate-limit' ? 'busy' : 'FAILED') : 'ok',
+      failure ? (failure.kind === 'rate-limit' ? 'busy' : 'FAILED') : 'ok',
       Math.round(ms),
       note,
     ];
@@ -75,6 +75,6 @@ export async function doctor({ inputs, terminal, runtime }: CommandContext): Pro
     if (store.leaseMs) terminal.print('The store at pool-url works.\n');
     store.close();
   }
-  const failed = results.filter(({ fault }) => fault && fault.kind !== 'rate-limit').length;
+  const failed = results.filter(({ failure }) => failure && failure.kind !== 'rate-limit').length;
   if (failed) terminal.fail(`${failed} of ${count(results.length, 'test')} failed.`);
 }

@@ -2,19 +2,19 @@
 
 import type { ModelConfig } from '../config/models.js';
 import type { Prompt, RequestParams } from '../llm/adapters/adapter.js';
-import { type LlmFailure, timedOut, UNREADABLE } from '../llm/failures.js';
+import { exchange } from '../llm/exchange.js';
+import { type LlmFailure, UNREADABLE } from '../llm/failures.js';
 import { adjustParams, initialParams } from '../llm/request-params.js';
 import { send } from '../llm/transport.js';
-import { detectTruncation } from '../llm/truncation.js';
 import { REVIEW_INSTRUCTIONS, REVIEW_SCHEMA } from '../prompts/instructions.js';
 import { parseReview } from '../prompts/replies.js';
 import type { Runtime } from '../util/runtime.js';
 
 export interface Probe {
-  fault?: LlmFailure;
+  failure?: LlmFailure;
   ms: number;
-  /** As the server would take them. */
-  options: RequestParams;
+  /** The parameters that the server accepted. */
+  params: RequestParams;
   account?: string;
 }
 
@@ -32,32 +32,31 @@ export function probePrompt(chars: number, serial = 0): Prompt {
 }
 
 export async function probe(
-  candidate: ModelConfig,
+  config: ModelConfig,
   key: string,
   prompt: Prompt,
   timeoutSeconds: number,
   runtime: Runtime,
-  options = initialParams(candidate),
+  params = initialParams(config),
 ): Promise<Probe> {
   const start = runtime.clock.now();
-  const timeout = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
   let account: string | undefined;
-  const onRateLimits = (reading: { account?: string }): void => {
-    account ??= reading.account;
+  const onRateLimits = (info: { account?: string }): void => {
+    account ??= info.account;
   };
-  const { reply, fault } = await send({
-    candidate,
-    key,
-    prompt,
-    options,
-    signal: AbortSignal.any([runtime.signal, timeout]),
-    onRateLimits,
-  });
-  const change = fault?.kind === 'parameter' && adjustParams(options, fault.detail ?? '');
-  if (change) return probe(candidate, key, prompt, timeoutSeconds, runtime, { ...options, ...change });
-  const problem =
-    fault && timeout.aborted
-      ? timedOut(timeoutSeconds * 1000)
-      : (fault ?? detectTruncation(prompt, reply.inputTokens) ?? (parseReview(reply.text) ? undefined : UNREADABLE));
-  return { fault: problem, ms: runtime.clock.now() - start, options, account };
+  const { reply, failure } = await exchange(
+    { clock: runtime.clock, transport: send, timeoutMs: timeoutSeconds * 1000 },
+    {
+      config,
+      key,
+      prompt,
+      params,
+      signal: runtime.signal,
+      onRateLimits,
+    },
+  );
+  const change = failure?.kind === 'parameter' && adjustParams(params, failure.detail ?? '');
+  if (change) return probe(config, key, prompt, timeoutSeconds, runtime, { ...params, ...change });
+  const problem = failure ?? (parseReview(reply.text) ? undefined : UNREADABLE);
+  return { failure: problem, ms: runtime.clock.now() - start, params, account };
 }

@@ -8,7 +8,7 @@ const API_PATHS: Record<Api, string> = {
 };
 
 // Providers that serve their API under a prefix which people leave out.
-const HOME_PATHS: [RegExp, string][] = [
+const DEFAULT_PATHS: [RegExp, string][] = [
   [/^generativelanguage\.googleapis\.com$/, '/v1beta/openai'],
   [/^openrouter\.ai$/, '/api/v1'],
   [/^api\.groq\.com$/, '/openai/v1'],
@@ -16,13 +16,13 @@ const HOME_PATHS: [RegExp, string][] = [
 ];
 
 export interface Endpoint {
-  /** Without the wire's own path; a query such as Azure's `api-version` is kept. */
+  /** Without the API's own path. A query such as Azure's `api-version` is kept. */
   baseUrl: string;
-  /** The wire that a pasted endpoint path or the host implies. */
+  /** The API that a pasted endpoint path or the host implies. */
   api: Api;
 }
 
-/** Understands a base URL as people paste it, or returns undefined. */
+/** Parses a base URL as people paste it, or returns undefined. */
 export function parseEndpoint(pasted: string): Endpoint | undefined {
   if (!/^https?:\/\/\S+$/i.test(pasted) || !URL.canParse(pasted)) return undefined;
   const url = new URL(pasted);
@@ -30,10 +30,10 @@ export function parseEndpoint(pasted: string): Endpoint | undefined {
   const typed = url.pathname.replace(/\/+/g, '/').replace(/\/$/, '');
   const pastedApi = APIS.find((api) => typed.endsWith(API_PATHS[api]));
   const path = pastedApi ? typed.slice(0, -API_PATHS[pastedApi].length) : typed;
-  const home = HOME_PATHS.find(([host]) => host.test(url.hostname))?.[1];
-  const whole = pastedApi !== undefined || /\/(v\d\w*|deployments)(\/|$)/i.test(path);
-  if (!pastedApi && home?.startsWith(`${path}/`)) url.pathname = home;
-  else url.pathname = whole ? path : `${path}/v1`;
+  const defaultPath = DEFAULT_PATHS.find(([host]) => host.test(url.hostname))?.[1];
+  const isComplete = pastedApi !== undefined || /\/(v\d\w*|deployments)(\/|$)/i.test(path);
+  if (!pastedApi && defaultPath?.startsWith(`${path}/`)) url.pathname = defaultPath;
+  else url.pathname = isComplete ? path : `${path}/v1`;
   url.hash = '';
   return { baseUrl: url.href, api: pastedApi ?? (url.hostname === 'api.anthropic.com' ? 'messages' : 'chat') };
 }

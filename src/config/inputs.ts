@@ -5,12 +5,12 @@ import { describeIssue } from './messages.js';
 import { normalizeKeys, splitKeys } from './parsers.js';
 import { type InputName, type Inputs, inputsSchema } from './schema.js';
 
-// Their values, such as a repository's address, stand in code and links, which redacting would break.
+// These values, such as a repository's address, also appear in code and links, which redacting would break.
 const PUBLIC_HEADERS = /^((http-)?referer|x-title|user-agent|accept|content-type)$/i;
 
 export type RawInputs = Partial<Record<InputName, string | undefined>>;
 
-/** Validates inputs or flags, and tells `redactor` of every secret in them. */
+/** Validates inputs or flags, and registers every secret in them with `redactor`. */
 export function readInputs(raw: RawInputs, redactor: Redactor): Inputs {
   for (const key of splitKeys(raw['api-keys'] ?? '')) redactor.add(key);
   const parsed = inputsSchema.safeParse(normalizeKeys(raw));

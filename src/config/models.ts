@@ -15,18 +15,18 @@ export interface ModelConfig {
 
 /** The models to try, in the user's order. */
 export function readModels(inputs: Inputs): ModelConfig[] {
-  const { 'api-keys': keys, 'base-url': address } = inputs;
+  const { 'api-keys': keys, 'base-url': endpoint } = inputs;
   if (!keys)
     throw new UserError(
       'api-keys is empty. Give one or more keys, or "none" for a server without keys. A secret that does not exist arrives empty.',
     );
   if (!inputs.model?.length) throw new UserError("model is empty. Name one of your provider's models.");
-  if (!address)
-    throw new UserError("base-url is empty. Give your provider's address, such as https://api.openai.com/v1.");
+  if (!endpoint)
+    throw new UserError("base-url is empty. Give your provider's endpoint, such as https://api.openai.com/v1.");
 
   const expand = (entry: EndpointInputs, index: number): ModelConfig[] => {
-    const own = entry['base-url'] ?? { ...address, api: inputs.api ?? address.api };
-    const sameEndpoint = own.baseUrl === address.baseUrl;
+    const own = entry['base-url'] ?? { ...endpoint, api: inputs.api ?? endpoint.api };
+    const sameEndpoint = own.baseUrl === endpoint.baseUrl;
     const ownKeys = entry['api-keys'] ?? (sameEndpoint ? keys : undefined);
     if (!entry.model?.length) throw new UserError(`fallbacks entry ${index} needs a model.`);
     if (!ownKeys) throw new UserError(`fallbacks entry ${index} has another base-url, so it needs its own api-keys.`);

@@ -67,7 +67,7 @@ const endpointFields = {
   headers: headers
     .optional()
     .describe(
-      'Extra HTTP headers for this endpoint, one `Name: value` a line. Their values are masked, but for `Referer`, `X-Title` and the like.',
+      'Extra HTTP headers for this endpoint, one `Name: value` a line. Their values are masked, except for `Referer`, `X-Title` and the like.',
     ),
 };
 
@@ -79,7 +79,7 @@ const fallbacks = z.preprocess(
   z.array(fallback),
 );
 
-/** What the config file may hold too. These have no default here, so that the file's value can show through. */
+/** Settings that the config file may hold too. A default here would override the file's value. */
 export const ruleFields = {
   'min-severity': oneOf(SEVERITIES)
     .optional()

@@ -1,155 +1,143 @@
-// One try of a prompt on one model: tokens, a key, the request, and a second copy if it straggles.
+// One attempt of a prompt on one model: reserves tokens, leases a key, sends, and hedges a slow request.
 
 import type { ModelConfig } from '../config/models.js';
 import type { Key } from '../pool/key.js';
 import type { AcquireFailure, AcquireOptions, Lease, LeaseOutcome, ModelKeys, Pool } from '../pool/pool.js';
-import { type Clock, sleep } from '../util/clock.js';
+import { sleep } from '../util/clock.js';
 import { sum } from '../util/collections.js';
 import type { Prompt, RequestParams } from './adapters/adapter.js';
 import { messagesOf } from './conversation.js';
-import { type FailureKind, type LlmFailure, timedOut } from './failures.js';
+import { type ExchangeOptions, exchange } from './exchange.js';
+import type { FailureKind, LlmFailure } from './failures.js';
 import type { Hedger } from './hedger.js';
 import type { TokenBudget } from './token-budget.js';
-import type { HttpResult, Transport } from './transport.js';
-import { detectTruncation } from './truncation.js';
+import type { HttpResult } from './transport.js';
 
-export interface ModelConnection {
-  candidate: ModelConfig;
+export interface ModelConnection extends ExchangeOptions {
+  config: ModelConfig;
   pool: Pool;
-  route: ModelKeys;
+  modelKeys: ModelKeys;
   /** Missing when hedging is off. */
   hedger?: Hedger;
   budget: TokenBudget;
-  clock: Clock;
-  transport: Transport;
-  timeoutMs: number;
 }
 
 export interface Attempt {
   prompt: Prompt;
-  need: Omit<AcquireOptions, 'tokens'>;
-  /** Asked once a key is at hand, so that what was learned during the wait is used. */
-  options(): RequestParams;
+  acquire: Omit<AcquireOptions, 'tokens'>;
+  /** Called once a key is leased, so that parameters dropped during the wait stay dropped. */
+  params(): RequestParams;
   onSent(): void;
   signal: AbortSignal;
-  /** Ends the attempt, unless the model has begun to answer. */
-  giveUp?: AbortSignal;
+  /** Aborts the attempt, unless the model has begun to answer. */
+  abortIfSilent?: AbortSignal;
 }
 
 export type AttemptResult =
-  { text: string; key: Key } | { fault: LlmFailure; key: Key } | AcquireFailure | { refused: 'budget' };
+  { text: string; key: Key } | { failure: LlmFailure; key: Key } | AcquireFailure | { refused: 'budget' };
 
-// The provider needs a moment to notice a hang-up; until then it still counts the request.
-const HANG_UP_MS = 100;
-const BLAME: Partial<Record<FailureKind, 'evict' | 'strike' | 'bar'>> = {
+// The provider needs a moment to notice a closed connection, and counts the request until then.
+const CLOSE_DELAY_MS = 100;
+const KEY_OUTCOMES: Partial<Record<FailureKind, 'evict' | 'refuse' | 'deny-model'>> = {
   key: 'evict',
-  'key-doubt': 'strike',
-  'no-model': 'bar',
+  forbidden: 'refuse',
+  'no-model': 'deny-model',
 };
 
 export function promptChars(prompt: Prompt): number {
   return prompt.system.length + sum(messagesOf(prompt), ({ content }) => content.length);
 }
 
-/** Resolves once every copy has ended and freed its slot. The first copy to speak is the one that counts. */
-export async function attempt(sender: ModelConnection, task: Attempt): Promise<AttemptResult> {
+/** Resolves once every copy has ended and freed its slot. The first copy to get an event wins. */
+export async function attempt(connection: ModelConnection, options: Attempt): Promise<AttemptResult> {
   const copies: { controller: AbortController; result: Promise<AttemptResult> }[] = [];
-  let spoken = false;
-  task.giveUp?.addEventListener('abort', () => {
-    for (const copy of spoken ? [] : copies) copy.controller.abort();
+  let hasWinner = false;
+  options.abortIfSilent?.addEventListener('abort', () => {
+    for (const copy of hasWinner ? [] : copies) copy.controller.abort();
   });
   const launch = (avoid: readonly Key[], priority: number): void => {
     const controller = new AbortController();
     const dropOthers = (): void => {
-      spoken = true;
+      hasWinner = true;
       for (const copy of copies) if (copy.controller !== controller) copy.controller.abort();
     };
     const copy: Copy = {
-      ...task,
-      need: { ...task.need, avoid, priority },
-      signal: AbortSignal.any([task.signal, controller.signal]),
+      ...options,
+      acquire: { ...options.acquire, avoid, priority },
+      signal: AbortSignal.any([options.signal, controller.signal]),
       isCopy: copies.length > 0,
-      onSpeak: dropOthers,
+      onWin: dropOthers,
       onLate: () => launch([], -1),
     };
-    const result = sendCopy(sender, copy);
+    const result = sendCopy(connection, copy);
     copies.push({ controller, result });
   };
-  launch(task.need.avoid, task.need.priority);
+  launch(options.acquire.avoid, options.acquire.priority);
 
   const results: AttemptResult[] = [];
-  // The list grows while it is walked.
+  // Hedged copies are added to the list during this loop.
   for (const copy of copies) results.push(await copy.result);
   return (
     results.find((result) => 'text' in result) ??
-    results.find((result) => 'fault' in result) ??
+    results.find((result) => 'failure' in result) ??
     (results[0] as AttemptResult)
   );
 }
 
 interface Copy extends Attempt {
   isCopy: boolean;
-  onSpeak(): void;
+  onWin(): void;
   onLate(): void;
 }
 
-async function sendCopy(sender: ModelConnection, copy: Copy): Promise<AttemptResult> {
-  const { budget, candidate, clock } = sender;
+async function sendCopy(connection: ModelConnection, copy: Copy): Promise<AttemptResult> {
+  const { budget, config, clock } = connection;
   const chars = promptChars(copy.prompt);
   const reservation = await budget.reserve(chars, copy.signal);
   if (!reservation) return { refused: copy.signal.aborted ? 'aborted' : 'budget' };
-  const lease = await sender.pool.acquire(
-    sender.route,
-    { ...copy.need, tokens: budget.inputTokens(chars) },
+  const lease = await connection.pool.acquire(
+    connection.modelKeys,
+    { ...copy.acquire, tokens: budget.inputTokens(chars) },
     copy.signal,
   );
   if ('refused' in lease) {
-    reservation.settle(candidate.model);
+    reservation.settle(config.model);
     return lease;
   }
 
-  const { reply, fault: broke, free } = await exchange(sender, copy, lease);
-  reservation.settle(candidate.model, free ? undefined : reply);
-  if (free && !copy.isCopy) sender.hedger?.discount();
-  const abandoned = broke !== undefined && broke.kind !== 'timeout' && copy.signal.aborted && !free;
-  const fault = broke ?? detectTruncation(copy.prompt, reply.inputTokens);
-  if (!fault) copy.onSpeak();
-  if (abandoned || fault?.kind === 'timeout') await sleep(clock, HANG_UP_MS);
-  lease.release(abandoned ? { kind: 'abandoned' } : outcomeOf(fault));
+  const { reply, failure, free } = await send(connection, copy, lease);
+  reservation.settle(config.model, free ? undefined : reply);
+  if (free && !copy.isCopy) connection.hedger?.discount();
+  const abandoned = failure !== undefined && failure.kind !== 'timeout' && copy.signal.aborted && !free;
+  if (!failure) copy.onWin();
+  if (abandoned || failure?.kind === 'timeout') await sleep(clock, CLOSE_DELAY_MS);
+  lease.release(abandoned ? { kind: 'abandoned' } : outcomeOf(failure));
   if (abandoned) return { refused: 'aborted' };
-  return fault ? { fault, key: lease.key } : { text: reply.text, key: lease.key };
+  return failure ? { failure, key: lease.key } : { text: reply.text, key: lease.key };
 }
 
-async function exchange(
-  { candidate, clock, hedger, transport, timeoutMs }: ModelConnection,
-  copy: Copy,
-  lease: Lease,
-): Promise<HttpResult> {
-  const timeout = new AbortController();
-  const cancelTimeout = clock.after(timeoutMs, () => timeout.abort());
-  const watch = hedger?.watch(promptChars(copy.prompt), copy.isCopy, copy.onLate);
+async function send(connection: ModelConnection, copy: Copy, lease: Lease): Promise<HttpResult> {
+  const timer = connection.hedger?.watch(promptChars(copy.prompt), copy.isCopy, copy.onLate);
   copy.onSent();
-  const done = await transport({
-    candidate,
+  const result = await exchange(connection, {
+    config: connection.config,
     key: lease.key.secret,
     prompt: copy.prompt,
-    options: copy.options(),
-    signal: AbortSignal.any([copy.signal, timeout.signal]),
+    params: copy.params(),
+    signal: copy.signal,
     onRateLimits: lease.observe,
     onFirstEvent: () => {
-      watch?.answered();
-      copy.onSpeak();
+      timer?.answered();
+      copy.onWin();
     },
   });
-  cancelTimeout();
-  watch?.ended();
-  if (!done.fault || !timeout.signal.aborted) return done;
-  return { ...done, fault: timedOut(timeoutMs) };
+  timer?.ended();
+  return result;
 }
 
-function outcomeOf(fault: LlmFailure | undefined): LeaseOutcome {
-  if (!fault) return { kind: 'answered' };
-  const blame = BLAME[fault.kind];
-  if (blame) return { kind: blame, reason: fault.reason };
-  return { kind: fault.kind === 'rate-limit' ? 'rate-limited' : 'failed', waitMs: fault.waitMs };
+function outcomeOf(failure: LlmFailure | undefined): LeaseOutcome {
+  if (!failure) return { kind: 'answered' };
+  const keyOutcome = KEY_OUTCOMES[failure.kind];
+  if (keyOutcome) return { kind: keyOutcome, reason: failure.reason };
+  return { kind: failure.kind === 'rate-limit' ? 'rate-limited' : 'failed', waitMs: failure.waitMs };
 }

@@ -13,10 +13,10 @@ import { type LlmRequest, type LlmResult, RetryLoop } from './retry-loop.js';
 import { type ModelUsage, OUT_OF_TOKENS, TokenBudget, type Usage } from './token-budget.js';
 import { send, type Transport } from './transport.js';
 
-export interface LlmClientOptions extends Runtime {
-  candidates: ModelConfig[];
-  limits: Pick<Inputs, 'max-in-flight' | 'hedge' | 'request-timeout' | 'token-budget' | 'pool-url'>;
-  /** For simulations. */
+export type LlmInputs = Pick<Inputs, 'max-in-flight' | 'hedge' | 'request-timeout' | 'token-budget' | 'pool-url'>;
+
+/** Replacements for tests and simulations. */
+export interface LlmOverrides {
   transport?: Transport;
   store?: PoolStore;
 }
@@ -36,76 +36,58 @@ export interface RunUsage {
 
 /** The user's models in order, behind one `ask`. All share one time budget and one token budget. */
 export class LlmClient {
-  readonly #links: ModelState[];
+  readonly #models: ModelState[];
   readonly #keys: Key[] = [];
   readonly #pools: Pool[] = [];
   readonly #budget: TokenBudget;
   readonly #fallbacks = new Map<string, string>();
 
-  constructor(private readonly options: LlmClientOptions) {
-    const { candidates, limits, clock, log, deadline, transport = send } = options;
-    this.#budget = new TokenBudget(limits['token-budget']);
-    const links = new Map<ModelConfig, ModelState>();
-    for (const [origin, served] of groupBy(candidates, (candidate) => new URL(candidate.baseUrl).origin)) {
-      const secrets = [...new Set(served.flatMap((candidate) => candidate.keys))];
+  constructor(
+    models: readonly ModelConfig[],
+    private readonly inputs: LlmInputs,
+    private readonly runtime: Runtime,
+    private readonly overrides: LlmOverrides = {},
+  ) {
+    this.#budget = new TokenBudget(inputs['token-budget']);
+    const states = new Map<ModelConfig, ModelState>();
+    for (const [origin, configs] of groupBy(models, (config) => new URL(config.baseUrl).origin)) {
+      const secrets = [...new Set(configs.flatMap((config) => config.keys))];
       const keys = secrets.map((secret, index) => new Key(secret, this.#keys.length + index + 1));
-      const url = limits['pool-url'];
-      const store =
-        options.store ?? (url ? new RedisStore(url, digest(origin, 16), clock, log) : new MemoryStore(clock));
-      const pool = new Pool({
-        keys,
-        maxInFlight: limits['max-in-flight'],
-        store,
-        clock,
-        log,
-        startedAt: clock.now(),
-        deadline,
-      });
+      const pool = this.#createPool(origin, keys);
       this.#keys.push(...keys);
       this.#pools.push(pool);
-      for (const candidate of served) {
-        const route = {
-          model: digest([candidate.baseUrl, candidate.model], 8),
-          keys: keys.filter((key) => candidate.keys.includes(key.secret)),
-        };
-        const hedger = limits.hedge ? new Hedger(clock) : undefined;
-        const timeoutMs = limits['request-timeout'] * 1000;
-        links.set(
-          candidate,
-          new ModelState({ candidate, pool, route, hedger, budget: this.#budget, clock, transport, timeoutMs }, log),
-        );
-      }
+      for (const config of configs) states.set(config, this.#createModel(config, pool, keys));
     }
-    this.#links = candidates.flatMap((candidate) => links.get(candidate) ?? []);
+    this.#models = models.flatMap((config) => states.get(config) ?? []);
   }
 
-  ask<T>(question: LlmRequest<T>): Promise<LlmResult<T>> {
-    const { clock, redactor, signal } = this.options;
+  ask<T>(request: LlmRequest<T>): Promise<LlmResult<T>> {
+    const { clock, redactor, signal } = this.runtime;
     const prompt = {
-      ...question.prompt,
-      system: redactor.redact(question.prompt.system),
-      user: redactor.redact(question.prompt.user),
-      turns: question.prompt.turns && redactor.redactAll(question.prompt.turns),
+      ...request.prompt,
+      system: redactor.redact(request.prompt.system),
+      user: redactor.redact(request.prompt.user),
+      turns: request.prompt.turns && redactor.redactAll(request.prompt.turns),
     };
-    const around = { links: this.#links, clock, redactor, signal, onFallback: this.#noteFallback };
-    return new RetryLoop(around, { ...question, prompt }).run();
+    const deps = { models: this.#models, clock, redactor, signal, onFallback: this.#recordFallback };
+    return new RetryLoop(deps, { ...request, prompt }).run();
   }
 
-  /** What the model that would be asked next can take. */
+  /** The capacity of the model that would get the next request. */
   capacity(): Capacity {
-    const alive = this.#links.filter((link) => !link.deadFor);
-    const link = alive.find((candidate) => !candidate.breaker.isDown(true)) ?? alive.at(-1);
-    if (!link) return { slots: 1, maxPromptChars: Number.POSITIVE_INFINITY };
-    const slots = link.sender.pool.slots(link.sender.route);
-    return { slots, maxPromptChars: link.maxPromptChars };
+    const enabled = this.#models.filter((model) => !model.disabledReason);
+    const model = enabled.find(({ breaker }) => !breaker.isDown(true)) ?? enabled.at(-1);
+    if (!model) return { slots: 1, maxPromptChars: Number.POSITIVE_INFINITY };
+    const slots = model.connection.pool.slots(model.connection.modelKeys);
+    return { slots, maxPromptChars: model.maxPromptChars };
   }
 
-  /** Why no further review could be answered, if that is so. */
+  /** Why no further request can be answered, or undefined if one can. */
   unavailableReason(): string | undefined {
     if (this.#budget.refused) return OUT_OF_TOKENS;
-    const reasons = this.#links.map((link) => link.deadFor ?? link.outOfReach);
+    const reasons = this.#models.map((model) => model.disabledReason ?? model.outageReason);
     return reasons.every(Boolean)
-      ? this.#links.map((link, index) => `${link.model}: ${reasons[index]}`).join('; ')
+      ? this.#models.map((model, index) => `${model.name}: ${reasons[index]}`).join('; ')
       : undefined;
   }
 
@@ -128,10 +110,37 @@ export class LlmClient {
     };
   }
 
-  readonly #noteFallback = (used: ModelState, passed: ModelState[]): void => {
-    cached(this.#fallbacks, used.model, () => {
-      const reason = passed.map((link) => `${link.model}: ${link.deadFor ?? link.trouble}`).join('; ');
-      this.options.log.warn(`Fell back to ${used.model}. ${reason}.`);
+  #createPool(origin: string, keys: Key[]): Pool {
+    const { clock, log, deadline } = this.runtime;
+    const url = this.inputs['pool-url'];
+    const store =
+      this.overrides.store ?? (url ? new RedisStore(url, digest(origin, 16), clock, log) : new MemoryStore(clock));
+    const maxInFlight = this.inputs['max-in-flight'];
+    return new Pool({ keys, maxInFlight, store, clock, log, startedAt: clock.now(), deadline });
+  }
+
+  #createModel(config: ModelConfig, pool: Pool, poolKeys: Key[]): ModelState {
+    const { clock, log } = this.runtime;
+    const connection = {
+      config,
+      pool,
+      modelKeys: {
+        model: digest([config.baseUrl, config.model], 8),
+        keys: poolKeys.filter((key) => config.keys.includes(key.secret)),
+      },
+      hedger: this.inputs.hedge ? new Hedger(clock) : undefined,
+      budget: this.#budget,
+      clock,
+      transport: this.overrides.transport ?? send,
+      timeoutMs: this.inputs['request-timeout'] * 1000,
+    };
+    return new ModelState(connection, log);
+  }
+
+  readonly #recordFallback = (used: ModelState, skipped: ModelState[]): void => {
+    cached(this.#fallbacks, used.name, () => {
+      const reason = skipped.map((model) => `${model.name}: ${model.disabledReason ?? model.lastFailure}`).join('; ');
+      this.runtime.log.warn(`Fell back to ${used.name}. ${reason}.`);
       return reason;
     });
   };

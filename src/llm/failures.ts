@@ -1,11 +1,11 @@
-// The one table that decides whose fault a failure is. Status alone does not tell, so the body is read too.
+// Classifies a provider's errors. The status alone does not identify the cause, so the body is read too.
 import { REDACTED, type Redactor } from '../util/redactor.js';
 import { shorten } from '../util/text.js';
 
-/** What each kind of fault means to the chain is in docs/pool.md. */
+/** docs/pool.md says how each kind is handled. */
 export type FailureKind =
   | 'key'
-  | 'key-doubt'
+  | 'forbidden'
   | 'rate-limit'
   | 'too-large'
   | 'cut-off'
@@ -21,9 +21,9 @@ export type FailureKind =
 
 export interface LlmFailure {
   kind: FailureKind;
-  /** In our own words, so that it is fit for a comment or an artifact. */
+  /** Written by diffpool, so it is safe for a comment or an artifact. */
   reason: string;
-  /** The provider's words, for the log alone. */
+  /** The provider's message, for the log only. */
   detail?: string;
   waitMs?: number;
   /** For `too-large`: the share of the request that would fit, when the provider says. */
@@ -45,13 +45,13 @@ const among =
 const notAnOutage = (status: number): boolean => status < 500;
 
 const WRONG_ADDRESS = 'base-url does not lead to a model API';
-const NO_MODEL = 'the model does not exist, is retired, or is closed to this key; check model';
+const NO_MODEL = 'the model does not exist, is retired, or is not available to this key; check model';
 
-// The first rule that fits decides.
+// The first matching rule wins.
 const RULES: Rule[] = [
   {
     kind: 'address',
-    reason: 'base-url redirects, and keys are never sent on; give the final address',
+    reason: 'base-url redirects, and redirects are not followed; use the final address',
     status: (status) => status >= 300 && status < 400,
   },
   { kind: 'rate-limit', reason: 'too much spending is in flight', text: /in_flight_budget/ },
@@ -135,7 +135,7 @@ const RULES: Rule[] = [
     status: (status) => status < 408,
     text: /^\s*<(!doctype|html|head|body)/i,
   },
-  { kind: 'key-doubt', reason: 'it was refused', status: among(403) },
+  { kind: 'forbidden', reason: 'it was refused', status: among(403) },
   {
     kind: 'rate-limit',
     reason: 'rate limited',
@@ -151,7 +151,7 @@ const RULES: Rule[] = [
 
 const OTHERWISE: Rule = { kind: 'outage', reason: 'the provider failed' };
 
-/** `shouldRetry` is the x-should-retry header, which settles what the table cannot place. */
+/** `shouldRetry` is the x-should-retry header, which turns an unexplained 4xx into an outage. */
 export function classify(httpStatus: number, body: string, shouldRetry?: string): LlmFailure {
   const status = httpStatus === 200 ? Number(/"(?:code|status)": ?"?([45]\d\d)\b/.exec(body)?.[1] ?? 200) : httpStatus;
   const rule = RULES.find((rule) => (rule.status?.(status) ?? true) && (rule.text?.test(body) ?? true)) ?? OTHERWISE;
@@ -183,10 +183,10 @@ export const UNREADABLE: LlmFailure = {
 };
 
 export function timedOut(ms: number): LlmFailure {
-  return { kind: 'timeout', reason: `no whole answer came within request-timeout (${ms / 1000} s)` };
+  return { kind: 'timeout', reason: `no complete answer arrived within request-timeout (${ms / 1000} s)` };
 }
 
-/** The provider's own words, for a log. They may echo a key, whole or in part as in "sk-ab***yz". */
+/** The provider's message, for a log. It may echo a key, whole or in part as in "sk-ab***yz". */
 export function quoteProvider({ detail }: LlmFailure, redactor: Redactor): string {
   const words = redactor.redact(detail ?? '').replace(/[\w-]{0,40}\*{3,}[\w-]*/g, REDACTED);
   return words && `It said: ${shorten(words, 300)}`;

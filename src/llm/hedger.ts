@@ -2,9 +2,9 @@ import type { Clock } from '../util/clock.js';
 import { quantile } from '../util/collections.js';
 
 const EXTRA_SHARE = 0.15;
-const FEWEST_PEERS = 4;
+const MIN_PEERS = 4;
 const KEPT_PEERS = 200;
-// "Far later" is this many times the median and this much beyond it, and more where times vary widely.
+// A request is late at this many times the median and this much beyond it, or later where times vary widely.
 const LATE = { factor: 3, marginMs: 1200, spreadPower: 2.5 };
 
 interface Timing {
@@ -20,7 +20,7 @@ export interface HedgeTimer {
   ended(): void;
 }
 
-/** Times each request's first event against its peers', and says when one is worth a second copy. */
+/** Compares each request's time to first event with its peers', and says when to send a second copy. */
 export class Hedger {
   #timings: Timing[] = [];
   #requests = 0;
@@ -33,34 +33,34 @@ export class Hedger {
     const timing: Timing = { start: this.clock.now(), chars, onLate };
     this.#timings.push(timing);
     if (!isCopy) this.#requests += 1;
-    this.#review();
+    this.#check();
     return {
       answered: () => {
         timing.firstEventMs = this.clock.now() - timing.start;
         timing.onLate = undefined;
-        this.#review();
+        this.#check();
       },
       ended: () => {
         const oldest = this.#timings.length - KEPT_PEERS;
         this.#timings = this.#timings.filter((other, index) =>
           other.firstEventMs === undefined ? other !== timing : index >= oldest,
         );
-        this.#review();
+        this.#check();
       },
     };
   }
 
-  /** A request that the provider turned away earns no copies. */
+  /** Rejected requests do not raise the hedge limit. */
   discount(): void {
     this.#requests -= 1;
   }
 
-  #review(): void {
+  #check(): void {
     this.#cancelTimer?.();
     const now = this.clock.now();
     const answered = this.#timings.flatMap((timing) => timing.firstEventMs ?? []);
-    if (answered.length < FEWEST_PEERS) return;
-    // The quick ones answer first, so those still silent count as having taken at least this long.
+    if (answered.length < MIN_PEERS) return;
+    // Fast requests answer first, so pending ones count too, at their time so far.
     const typical = quantile(answered, 0.5);
     const silent = this.#timings
       .filter((timing) => timing.firstEventMs === undefined)
@@ -86,6 +86,6 @@ export class Hedger {
         onLate();
       }
     }
-    if (Number.isFinite(next)) this.#cancelTimer = this.clock.after(next - now, () => this.#review());
+    if (Number.isFinite(next)) this.#cancelTimer = this.clock.after(next - now, () => this.#check());
   }
 }

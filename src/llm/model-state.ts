@@ -1,5 +1,5 @@
 import type { Key } from '../pool/key.js';
-import { liveKeys } from '../pool/pool.js';
+import { usableKeys } from '../pool/pool.js';
 import { groupBy } from '../util/collections.js';
 import type { Log } from '../util/log.js';
 import type { Redactor } from '../util/redactor.js';
@@ -12,68 +12,68 @@ import { adjustParams, initialParams } from './request-params.js';
 // Leaves room for the answer, and for text that takes more tokens than what was measured.
 const WINDOW_MARGIN = 0.8;
 const UNREACHABLE_MS = 1000;
-const NO_ROOM_TIMES = 5;
+const MAX_TOO_LARGE = 5;
 const LOGGED_DETAILS = 5;
 
-/** One model of the chain, with what this run has learned about it. */
+/** One model, with what this run has learned about it. */
 export class ModelState {
   readonly breaker: CircuitBreaker;
-  options: RequestParams;
+  params: RequestParams;
   maxPromptChars = Number.POSITIVE_INFINITY;
   answers = 0;
-  /** The last thing that went wrong, in our own words. */
-  trouble = 'it failed';
-  #unusableFor?: string;
+  /** The reason for the latest failure. */
+  lastFailure = 'it failed';
+  #disabledReason?: string;
   #unreachableSince?: number;
-  #noRoom = 0;
+  #tooLargeCount = 0;
   readonly #logged = new Map<string, number>();
 
   constructor(
-    readonly sender: ModelConnection,
+    readonly connection: ModelConnection,
     private readonly log: Log,
   ) {
-    this.breaker = new CircuitBreaker(sender.clock);
-    this.options = initialParams(sender.candidate);
+    this.breaker = new CircuitBreaker(connection.clock);
+    this.params = initialParams(connection.config);
   }
 
-  get model(): string {
-    return this.sender.candidate.model;
+  get name(): string {
+    return this.connection.config.model;
   }
 
-  /** Why the model is out for the rest of the run, if it is. */
-  get deadFor(): string | undefined {
-    if (this.#unusableFor || liveKeys(this.sender.route).length) return this.#unusableFor;
-    const { keys, model } = this.sender.route;
+  /** Why the model is disabled for the rest of the run, if it is. */
+  get disabledReason(): string | undefined {
+    if (this.#disabledReason || usableKeys(this.connection.modelKeys).length) return this.#disabledReason;
+    const { keys, model } = this.connection.modelKeys;
     return (
-      keys.map((key) => key.bars.get(model)).find(Boolean) ??
-      `no key is left: ${this.describeKeys((key) => key.evictedFor)}`
+      keys.map((key) => key.deniedModels.get(model)).find(Boolean) ??
+      `no key is left: ${this.describeKeys((key) => key.evictionReason)}`
     );
   }
 
-  /** Why the model would turn any question away just now, if it would. */
-  get outOfReach(): string | undefined {
-    return this.breaker.isDown(false) ? this.trouble : undefined;
+  /** Why the model is down at the moment, if it is. */
+  get outageReason(): string | undefined {
+    return this.breaker.isDown(false) ? this.lastFailure : undefined;
   }
 
   describeKeys(reasonFor: (key: Key) => string | undefined): string {
-    const byReason = groupBy(this.sender.route.keys, reasonFor);
+    const byReason = groupBy(this.connection.modelKeys.keys, reasonFor);
     return [...byReason]
       .map(([reason, keys]) => `${keys.map((key) => key.label).join(', ')}: ${reason ?? 'ready'}`)
       .join('; ');
   }
 
-  /** An address that has worked in this run is not wrong, whatever one reply suggests. A silent one gets a moment. */
-  isWrongAddress({ kind, reason }: LlmFailure): boolean {
+  /** Disables the model if its address is wrong. An address that has answered in this run never is. */
+  checkAddress({ kind, reason }: LlmFailure): boolean {
     if (this.answers > 0 || (kind !== 'address' && kind !== 'unreachable')) return false;
-    const now = this.sender.clock.now();
+    const now = this.connection.clock.now();
     this.#unreachableSince ??= now;
-    if (kind === 'address' || now - this.#unreachableSince > UNREACHABLE_MS) this.#unusableFor = reason;
-    return this.#unusableFor !== undefined;
+    if (kind === 'address' || now - this.#unreachableSince > UNREACHABLE_MS) this.#disabledReason = reason;
+    return this.#disabledReason !== undefined;
   }
 
-  /** A model that has answered nothing, and for which even the smallest requests are too large, is of no use. */
-  noteNoRoom({ reason }: LlmFailure): void {
-    if (++this.#noRoom >= NO_ROOM_TIMES && this.answers === 0) this.#unusableFor = reason;
+  /** Disables a model that has answered nothing and finds even the smallest requests too large. */
+  recordTooLarge({ reason }: LlmFailure): void {
+    if (++this.#tooLargeCount >= MAX_TOO_LARGE && this.answers === 0) this.#disabledReason = reason;
   }
 
   /** Remembers that a prompt was too large, and returns the size to aim for. */
@@ -83,27 +83,27 @@ export class ModelState {
     return size;
   }
 
-  /** Drops what the server complained of. False when nothing is left to drop. */
-  dropParam(sent: RequestParams, fault: LlmFailure): boolean {
-    const change = adjustParams(sent, fault.detail ?? '');
+  /** Drops the parameter that the server refused. Returns false when there is none to drop. */
+  dropParam(sent: RequestParams, failure: LlmFailure): boolean {
+    const change = adjustParams(sent, failure.detail ?? '');
     if (!change) return false;
     const [[name, value]] = Object.entries(change) as [[keyof RequestParams, unknown]];
-    // A slower request may bring an old complaint, which must not undo a later concession.
-    if (this.options[name] !== sent[name]) return true;
-    this.options = { ...this.options, ...change };
+    // The reply to an older request must not undo a later change.
+    if (this.params[name] !== sent[name]) return true;
+    this.params = { ...this.params, ...change };
     if (value === undefined)
       this.log.warn(
-        `${this.model} refuses ${name === 'effort' ? 'reasoning-effort' : name}, so it is no longer sent. Unset that input.`,
+        `${this.name} refuses ${name === 'effort' ? 'reasoning-effort' : name}, so it is no longer sent. Unset that input.`,
       );
     return true;
   }
 
-  /** Only the log sees a provider's own words, and only the first few of each kind. */
-  note(fault: LlmFailure, key: Key, redactor: Redactor): void {
-    if (fault.kind !== 'rate-limit') this.trouble = fault.reason;
-    const seen = this.#logged.get(fault.kind) ?? 0;
-    this.#logged.set(fault.kind, seen + 1);
+  /** Records a failure. The provider's message goes only to the log, and only the first few of each kind. */
+  recordFailure(failure: LlmFailure, key: Key, redactor: Redactor): void {
+    if (failure.kind !== 'rate-limit') this.lastFailure = failure.reason;
+    const seen = this.#logged.get(failure.kind) ?? 0;
+    this.#logged.set(failure.kind, seen + 1);
     if (seen < LOGGED_DETAILS)
-      this.log.info(`${this.model}, key ${key.label}: ${fault.reason}. ${quoteProvider(fault, redactor)}`);
+      this.log.info(`${this.name}, key ${key.label}: ${failure.reason}. ${quoteProvider(failure, redactor)}`);
   }
 }

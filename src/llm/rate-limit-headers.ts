@@ -1,4 +1,4 @@
-// Every way in which providers say how long to wait and how much allowance is left.
+// Reads how long a provider asks us to wait, and how much quota is left.
 import type { Quota } from '../pool/buckets.js';
 import type { RateLimitInfo } from '../pool/pool.js';
 import { least } from '../util/collections.js';
@@ -42,7 +42,7 @@ function timeLeft(value: string | undefined, now: number): number | undefined {
   return Number.isFinite(ms) ? Math.max(0, ms) : undefined;
 }
 
-/** Dates are read against the server's own clock when ours is plainly off. Its Date header drops the fraction. */
+/** Dates are compared with the server's clock only when ours is clearly off, since the Date header has no fraction. */
 function serverTime(headers: Headers, now: number): number {
   const stated = Date.parse(header(headers, 'date') ?? '');
   return Math.abs(stated - now) > 2000 ? stated : now;
@@ -56,13 +56,11 @@ export function readRetryDelay(headers: Headers, body: string, localNow: number)
     ...[headers['retry-after']].flat().map((value) => timeLeft(value?.trim(), now)),
     ...[...body.matchAll(WAIT_IN_TEXT)].map((match) => durationMs(match[1] ?? '')),
   ];
-  // These tell when an allowance is whole again, which is later than one request needs, so they come second.
-  const spent = Object.values(readRateLimits(headers, localNow).allowances).filter(
-    (allowance) => allowance.remaining === 0,
-  );
+  // Reset times say when a quota is full again, which is later than one request needs, so a stated wait beats them.
+  const spent = Object.values(readRateLimits(headers, localNow).quotas).filter((quota) => quota.remaining === 0);
   const resets = [
     timeLeft(header(headers, 'x-ratelimit-reset') ?? /x-ratelimit-reset\W{1,8}(\d+)/i.exec(body)?.[1], now),
-    ...spent.map((allowance) => allowance.resetMs),
+    ...spent.map((quota) => quota.resetMs),
   ];
   const known = (waits: (number | undefined)[]): number[] =>
     waits.filter((ms): ms is number => Number.isFinite(ms) && Number(ms) >= 0);
@@ -72,11 +70,12 @@ export function readRetryDelay(headers: Headers, body: string, localNow: number)
 
 export function readRateLimits(headers: Headers, localNow: number): RateLimitInfo {
   const now = serverTime(headers, localNow);
-  const allowance = (kinds: string[]): Quota | undefined => {
+  const quota = (kinds: string[]): Quota | undefined => {
     const found = kinds.flatMap((kind) => {
       const field = (name: string): string | undefined =>
         header(headers, `x-ratelimit-${name}-${kind}`) ?? header(headers, `anthropic-ratelimit-${kind}-${name}`);
-      const [limit, remaining] = [Number(field('limit')), Number(field('remaining') || Number.NaN)];
+      const limit = Number(field('limit'));
+      const remaining = Number(field('remaining') || Number.NaN);
       // Azure sends -1 for "unknown".
       return limit > 0 && remaining >= 0 && Number.isFinite(limit + remaining)
         ? [{ limit, remaining, resetMs: timeLeft(field('reset'), now) }]
@@ -84,12 +83,10 @@ export function readRateLimits(headers: Headers, localNow: number): RateLimitInf
     });
     return least(found, ({ remaining }) => remaining);
   };
-  const [requests, tokens] = [
-    allowance(['requests']),
-    allowance(['input-tokens']) ?? allowance(['tokens', 'project-tokens']),
-  ];
+  const requests = quota(['requests']);
+  const tokens = quota(['input-tokens']) ?? quota(['tokens', 'project-tokens']);
   return {
     account: header(headers, 'openai-organization') ?? header(headers, 'anthropic-organization-id'),
-    allowances: { ...(requests && { requests }), ...(tokens && { tokens }) },
+    quotas: { ...(requests && { requests }), ...(tokens && { tokens }) },
   };
 }

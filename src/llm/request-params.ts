@@ -14,11 +14,11 @@ export function initialParams({ temperature, effort }: ModelConfig): RequestPara
   };
 }
 
-/** Only what every server takes, and what the user asked for. */
+/** Leaves only what every server accepts, and what the user set. */
 export const PLAIN: Partial<RequestParams> = { format: 'text', streamUsage: false, cacheMarks: false };
 
-/** The change that meets a server's complaint about a request sent with `sent`, if there is one left to make. */
-export function adjustParams(sent: RequestParams, complaint: string): Partial<RequestParams> | undefined {
+/** The change that fixes what the server refused in a request sent with `sent`, if any is left. */
+export function adjustParams(sent: RequestParams, message: string): Partial<RequestParams> | undefined {
   const lowerCap = OUTPUT_CAPS.find((cap) => cap < sent.outputCap);
   const choices: [RegExp, boolean, Partial<RequestParams>][] = [
     [/temperature/i, sent.temperature !== undefined, { temperature: undefined }],
@@ -33,5 +33,5 @@ export function adjustParams(sent: RequestParams, complaint: string): Partial<Re
     [/output_config/i, sent.effort !== undefined, { effort: undefined }],
     [/max_tokens|in the completion/i, lowerCap !== undefined, { outputCap: lowerCap }],
   ];
-  return choices.find(([named, possible]) => possible && named.test(complaint))?.[2];
+  return choices.find(([named, possible]) => possible && named.test(message))?.[2];
 }

@@ -1,4 +1,4 @@
-// One question's way down the chain. This is the only place where a model call is retried.
+// Retries a request, then tries the next model.
 import type { Key, KeyId } from '../pool/key.js';
 import { backoffMs, type Clock, sleep } from '../util/clock.js';
 import { cached, sum } from '../util/collections.js';
@@ -21,214 +21,214 @@ export interface LlmRequest<T> {
   priority: number;
   /** How many full requests wait behind this one. */
   backlog?: number;
-  /** What the caller would rather deal with itself than have retried as it is. */
+  /** Outcomes that are returned to the caller instead of being retried. */
   handles?: { busy?: boolean; tooLarge?: boolean; cutOff?: boolean; filtered?: boolean };
   onSent?(): void;
 }
 
 export type LlmResult<T> =
   | { kind: 'answered'; value: T; model: string; text: string; key: KeyId }
-  /** Turned away at no cost before any try. The capacity has changed, so the work may be cut anew. */
+  /** Refused at no cost before any real try. Capacity has changed, so the caller may resize the work. */
   | { kind: 'busy' }
   | { kind: 'too-large'; maxChars: number }
   | { kind: 'cut-off' }
   | { kind: 'filtered' }
-  /** `general` failures would meet any question, while the others lie with this one. */
+  /** A `general` failure would hit any request. The others are specific to this one. */
   | { kind: 'failed'; reason: string; general: boolean };
 
 export interface RetryOptions {
-  links: readonly ModelState[];
+  models: readonly ModelState[];
   clock: Clock;
   redactor: Redactor;
   signal: AbortSignal;
   /** Called when `used` answers in place of the models before it. */
-  onFallback(used: ModelState, passed: ModelState[]): void;
+  onFallback(used: ModelState, skipped: ModelState[]): void;
 }
 
-// On one model while another waits; in all, on the last; and in all, when other questions get answers meanwhile.
-const TRIES = { withAlternative: 3, last: 6, singledOut: 4 };
-// These have been paid for or waited for in full, so they use up two tries.
+// Tries on a model that has a fallback, tries in all, and tries in all while other requests succeed.
+const TRIES = { withFallback: 3, last: 6, othersSucceed: 4 };
+// These failures cost a whole request's time or money, so they count as two tries.
 const COSTLY: FailureKind[] = ['timeout', 'unreadable', 'cut-off'];
-const FREE_OF_BLAME: FailureKind[] = ['key', 'key-doubt', 'no-model', 'rate-limit'];
-// Bounds the turns that use up no try, such as rate limits without end.
-const MOST_TURNS = 200;
+const KEY_FAILURES: FailureKind[] = ['key', 'forbidden', 'no-model', 'rate-limit'];
+// Limits the iterations that use no try, such as endless rate limits.
+const MAX_ITERATIONS = 200;
 
-interface Standing {
+interface RetryState {
   failures: number;
   spent: number;
   answersAtFirstFailure: number;
-  /** Left for a later model, though it may be returned to. */
-  passed: boolean;
-  outFor?: { reason: string; general: boolean };
+  /** The request moved on to a later model, but may come back. */
+  skipped: boolean;
+  gaveUp?: { reason: string; general: boolean };
   plain: boolean;
   avoid: Key[];
 }
 
 export class RetryLoop<T> {
-  readonly #standings = new Map<ModelState, Standing>();
+  readonly #states = new Map<ModelState, RetryState>();
 
   constructor(
-    private readonly around: RetryOptions,
-    private readonly question: LlmRequest<T>,
+    private readonly deps: RetryOptions,
+    private readonly request: LlmRequest<T>,
   ) {}
 
   async run(): Promise<LlmResult<T>> {
-    for (let turn = 0; turn < MOST_TURNS && !this.around.signal.aborted; turn++) {
-      const open = this.around.links.filter((link) => !this.#outFor(link));
-      const link = open.find((candidate) => candidate === open.at(-1) || !this.#standing(candidate).passed);
-      if (!link) return this.#failure();
-      const answer = await this.#try(link, link !== open.at(-1));
+    for (let turn = 0; turn < MAX_ITERATIONS && !this.deps.signal.aborted; turn++) {
+      const usable = this.deps.models.filter((model) => !this.#gaveUp(model));
+      const model = usable.find((other) => other === usable.at(-1) || !this.#state(other).skipped);
+      if (!model) return this.#finalFailure();
+      const answer = await this.#try(model, model !== usable.at(-1));
       if (answer) return answer;
     }
-    const { aborted, reason } = this.around.signal;
+    const { aborted, reason } = this.deps.signal;
     return { kind: 'failed', reason: aborted ? String(reason) : 'every request was rate limited', general: true };
   }
 
-  async #try(link: ModelState, hasAlternative: boolean): Promise<LlmResult<T> | undefined> {
-    const { question, around } = this;
-    const standing = this.#standing(link);
-    if (promptChars(question.prompt) > link.maxPromptChars && question.handles?.tooLarge) {
-      return { kind: 'too-large', maxChars: link.maxPromptChars };
+  async #try(model: ModelState, hasFallback: boolean): Promise<LlmResult<T> | undefined> {
+    const { request, deps } = this;
+    const state = this.#state(model);
+    if (promptChars(request.prompt) > model.maxPromptChars && request.handles?.tooLarge) {
+      return { kind: 'too-large', maxChars: model.maxPromptChars };
     }
-    const pass = await link.breaker.enter({ question, failures: standing.failures, hasAlternative }, around.signal);
-    if (!pass) return this.#leave(link, hasAlternative, link.trouble);
+    const permit = await model.breaker.enter({ request, failures: state.failures, hasFallback }, deps.signal);
+    if (!permit) return this.#skip(model, hasFallback, model.lastFailure);
 
-    let sent = link.options;
-    const result = await attempt(link.sender, {
-      prompt: question.prompt,
-      need: {
-        priority: standing.failures ? 0 : question.priority,
-        avoid: standing.avoid,
-        prefer: question.preferKey,
-        backlog: question.backlog ?? 0,
-        patient: !hasAlternative,
+    let sent = model.params;
+    const result = await attempt(model.connection, {
+      prompt: request.prompt,
+      acquire: {
+        priority: state.failures ? 0 : request.priority,
+        avoid: state.avoid,
+        prefer: request.preferKey,
+        backlog: request.backlog ?? 0,
+        hasFallback,
       },
-      options: () => {
-        sent = standing.plain ? { ...link.options, ...PLAIN } : link.options;
+      params: () => {
+        sent = state.plain ? { ...model.params, ...PLAIN } : model.params;
         return sent;
       },
-      onSent: () => question.onSent?.(),
-      signal: around.signal,
-      giveUp: hasAlternative ? pass.hangs : undefined,
+      onSent: () => request.onSent?.(),
+      signal: deps.signal,
+      abortIfSilent: hasFallback ? permit.hangs : undefined,
     });
     if ('refused' in result) {
-      pass.leave('neither');
-      return this.#refused(link, hasAlternative, result.refused);
+      permit.release('neither');
+      return this.#refused(model, hasFallback, result.refused);
     }
     if ('text' in result) {
-      const value = await this.#read(result.text, pass);
+      const value = await this.#read(result.text, permit);
       if (value !== undefined) {
-        pass.leave('worked');
-        return this.#answered(link, value, result);
+        permit.release('worked');
+        return this.#answered(model, value, result);
       }
     }
-    const fault = 'fault' in result ? result.fault : UNREADABLE;
-    link.note(fault, result.key, around.redactor);
-    const handled = this.#handle(link, fault, sent, result.key);
-    pass.leave(handled ? 'neither' : fault.kind === 'timeout' ? 'timed-out' : 'failed');
+    const failure = 'failure' in result ? result.failure : UNREADABLE;
+    model.recordFailure(failure, result.key, deps.redactor);
+    const handled = this.#handle(model, failure, sent, result.key);
+    permit.release(handled ? 'neither' : failure.kind === 'timeout' ? 'timed-out' : 'failed');
     if (handled) return handled === 'again' ? undefined : handled;
-    await this.#spendTry(link, hasAlternative, fault, result.key);
+    await this.#spendTry(model, hasFallback, failure, result.key);
     return undefined;
   }
 
   async #read(text: string, permit: BreakerPermit): Promise<T | undefined> {
     try {
-      return await this.question.read(text);
+      return await this.request.read(text);
     } catch (error) {
       // Other requests may be waiting for this permit.
-      permit.leave('neither');
+      permit.release('neither');
       throw error;
     }
   }
 
-  /** Deals with the faults that are not the model's. Undefined means that this one is. */
-  #handle(link: ModelState, fault: LlmFailure, sent: RequestParams, key: Key): LlmResult<T> | 'again' | undefined {
-    const { handles, prompt } = this.question;
-    const standing = this.#standing(link);
-    if (FREE_OF_BLAME.includes(fault.kind)) {
-      if (fault.kind === 'key-doubt') standing.avoid = [key];
-      const untried = [...this.#standings.values()].every(({ failures }) => failures === 0);
-      return handles?.busy && untried && fault.kind !== 'key-doubt' ? { kind: 'busy' } : 'again';
+  /** Handles failures that do not count against the model. Returns undefined for those that do. */
+  #handle(model: ModelState, failure: LlmFailure, sent: RequestParams, key: Key): LlmResult<T> | 'again' | undefined {
+    const { handles, prompt } = this.request;
+    const state = this.#state(model);
+    if (KEY_FAILURES.includes(failure.kind)) {
+      if (failure.kind === 'forbidden') state.avoid = [key];
+      const untried = [...this.#states.values()].every(({ failures }) => failures === 0);
+      return handles?.busy && untried && failure.kind !== 'forbidden' ? { kind: 'busy' } : 'again';
     }
-    if (link.isWrongAddress(fault)) return 'again';
-    if (fault.kind === 'parameter' && link.dropParam(sent, fault)) return 'again';
-    if (fault.kind === 'cut-off' && handles?.cutOff) return { kind: 'cut-off' };
-    if (fault.kind === 'filtered' && handles?.filtered) return { kind: 'filtered' };
-    if (fault.kind === 'too-large' && handles?.tooLarge)
-      return { kind: 'too-large', maxChars: link.shrink(promptChars(prompt), fault) };
-    if (fault.kind !== 'filtered' && fault.kind !== 'too-large') return undefined;
-    if (fault.kind === 'too-large') link.noteNoRoom(fault);
-    standing.outFor = { reason: fault.reason, general: false };
+    if (model.checkAddress(failure)) return 'again';
+    if (failure.kind === 'parameter' && model.dropParam(sent, failure)) return 'again';
+    if (failure.kind === 'cut-off' && handles?.cutOff) return { kind: 'cut-off' };
+    if (failure.kind === 'filtered' && handles?.filtered) return { kind: 'filtered' };
+    if (failure.kind === 'too-large' && handles?.tooLarge)
+      return { kind: 'too-large', maxChars: model.shrink(promptChars(prompt), failure) };
+    if (failure.kind !== 'filtered' && failure.kind !== 'too-large') return undefined;
+    if (failure.kind === 'too-large') model.recordTooLarge(failure);
+    state.gaveUp = { reason: failure.reason, general: false };
     return 'again';
   }
 
-  async #spendTry(link: ModelState, hasAlternative: boolean, fault: LlmFailure, key: Key): Promise<void> {
-    const standing = this.#standing(link);
-    if (standing.failures++ === 0) standing.answersAtFirstFailure = link.answers;
-    standing.spent += COSTLY.includes(fault.kind) ? 2 : 1;
-    standing.avoid = [key];
-    // A server that gives no usable reason may be objecting to any of the optional parameters.
-    standing.plain ||= fault.kind === 'rejected' || fault.kind === 'parameter';
-    const singledOut = link.answers > standing.answersAtFirstFailure;
-    const limit = standing.plain ? 0 : singledOut ? TRIES.singledOut : TRIES.last;
-    const enough = standing.failures >= TRIES.withAlternative;
-    if (hasAlternative && (standing.spent >= TRIES.withAlternative || fault.kind === 'timeout')) standing.passed = true;
-    else if (enough && sum(this.#standings.values(), ({ spent }) => spent) >= limit)
-      standing.outFor = { reason: fault.reason, general: !singledOut };
+  async #spendTry(model: ModelState, hasFallback: boolean, failure: LlmFailure, key: Key): Promise<void> {
+    const state = this.#state(model);
+    if (state.failures++ === 0) state.answersAtFirstFailure = model.answers;
+    state.spent += COSTLY.includes(failure.kind) ? 2 : 1;
+    state.avoid = [key];
+    // A server that gives no usable reason may be refusing any of the optional parameters.
+    state.plain ||= failure.kind === 'rejected' || failure.kind === 'parameter';
+    const othersSucceed = model.answers > state.answersAtFirstFailure;
+    const limit = state.plain ? 0 : othersSucceed ? TRIES.othersSucceed : TRIES.last;
+    const enough = state.failures >= TRIES.withFallback;
+    if (hasFallback && (state.spent >= TRIES.withFallback || failure.kind === 'timeout')) state.skipped = true;
+    else if (enough && sum(this.#states.values(), ({ spent }) => spent) >= limit)
+      state.gaveUp = { reason: failure.reason, general: !othersSucceed };
     else
       await sleep(
-        this.around.clock,
-        COSTLY.includes(fault.kind) ? 0 : backoffMs(this.around.clock, standing.failures - 1),
-        this.around.signal,
+        this.deps.clock,
+        COSTLY.includes(failure.kind) ? 0 : backoffMs(this.deps.clock, state.failures - 1),
+        this.deps.signal,
       );
   }
 
   #refused(
-    link: ModelState,
-    hasAlternative: boolean,
+    model: ModelState,
+    hasFallback: boolean,
     refused: Extract<AttemptResult, { refused: string }>['refused'],
   ): LlmResult<T> | undefined {
     if (refused === 'budget') {
-      link.sender.budget.refused = true;
+      model.connection.budget.refused = true;
       return { kind: 'failed', reason: OUT_OF_TOKENS, general: true };
     }
     if (refused !== 'cooling') return undefined;
-    const elapsed = link.sender.pool.elapsed();
-    const waits = link.describeKeys((key) => key.report(elapsed).reason);
-    link.trouble = `every key is rate limited${hasAlternative ? '' : ' past time-budget'}: ${waits}`;
-    return this.#leave(link, hasAlternative, link.trouble);
+    const elapsed = model.connection.pool.elapsed();
+    const waits = model.describeKeys((key) => key.report(elapsed).reason);
+    model.lastFailure = `every key is rate limited${hasFallback ? '' : ' past time-budget'}: ${waits}`;
+    return this.#skip(model, hasFallback, model.lastFailure);
   }
 
-  #leave(link: ModelState, hasAlternative: boolean, reason: string): undefined {
-    if (hasAlternative) this.#standing(link).passed = true;
-    else this.#standing(link).outFor = { reason, general: true };
+  #skip(model: ModelState, hasFallback: boolean, reason: string): undefined {
+    if (hasFallback) this.#state(model).skipped = true;
+    else this.#state(model).gaveUp = { reason, general: true };
   }
 
-  #answered(link: ModelState, value: T, { text, key }: { text: string; key: Key }): LlmResult<T> {
-    const { links, onFallback } = this.around;
-    link.answers += 1;
-    if (this.#standing(link).plain) link.options = { ...link.options, ...PLAIN };
-    if (link !== links[0]) onFallback(link, links.slice(0, links.indexOf(link)));
-    return { kind: 'answered', value, model: link.model, text, key: key.id };
+  #answered(model: ModelState, value: T, { text, key }: { text: string; key: Key }): LlmResult<T> {
+    const { models, onFallback } = this.deps;
+    model.answers += 1;
+    if (this.#state(model).plain) model.params = { ...model.params, ...PLAIN };
+    if (model !== models[0]) onFallback(model, models.slice(0, models.indexOf(model)));
+    return { kind: 'answered', value, model: model.name, text, key: key.id };
   }
 
-  #failure(): LlmResult<T> {
-    const outs = this.around.links.map((link) => ({ model: link.model, ...this.#outFor(link) }));
+  #finalFailure(): LlmResult<T> {
+    const outs = this.deps.models.map((model) => ({ model: model.name, ...this.#gaveUp(model) }));
     const reason = outs.map((out) => `${out.model}: ${out.reason}`).join('; ');
     return { kind: 'failed', reason, general: outs.every((out) => out.general) };
   }
 
-  #outFor(link: ModelState): Standing['outFor'] {
-    const reason = link.deadFor;
-    return reason ? { reason, general: true } : this.#standing(link).outFor;
+  #gaveUp(model: ModelState): RetryState['gaveUp'] {
+    const reason = model.disabledReason;
+    return reason ? { reason, general: true } : this.#state(model).gaveUp;
   }
 
-  #standing(link: ModelState): Standing {
-    return cached(this.#standings, link, () => ({
+  #state(model: ModelState): RetryState {
+    return cached(this.#states, model, () => ({
       failures: 0,
       spent: 0,
       answersAtFirstFailure: 0,
-      passed: false,
+      skipped: false,
       plain: false,
       avoid: [],
     }));

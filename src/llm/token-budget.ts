@@ -12,22 +12,22 @@ export interface ModelUsage extends Usage {
 
 /** Holds a request's tokens until it is settled. */
 export interface Reservation {
-  /** Counts what the reply cost, or nothing when the request was turned away. */
+  /** Counts the reply's tokens, or nothing when the request was rejected. */
   settle(model: string, reply?: ModelReply): void;
 }
 
 export const OUT_OF_TOKENS = 'token-budget is used up; raise it, or run again to go on';
 
-const FIRST_GUESS = { charsPerToken: 3.6, outputTokens: 1500 };
+const INITIAL_ESTIMATE = { charsPerToken: 3.6, outputTokens: 1500 };
 
 export function estimateTokens(chars: number): number {
-  return Math.ceil(chars / FIRST_GUESS.charsPerToken);
+  return Math.ceil(chars / INITIAL_ESTIMATE.charsPerToken);
 }
 
 /** The run's token budget. Estimates follow what the provider has counted so far. */
 export class TokenBudget {
   readonly byModel = new Map<string, ModelUsage>();
-  /** Set once a request could not be paid for, so that less important work does not slip in after it. */
+  /** Set once a request did not fit the budget, so that less important work is not sent after it. */
   refused = false;
   readonly #counted = { chars: 0, input: 0, output: 0, replies: 0 };
   readonly #waiters = new Set<() => void>();
@@ -50,12 +50,12 @@ export class TokenBudget {
       : estimateTokens(chars);
   }
 
-  /** The longest prompt that what is unspent could pay for. */
+  /** The longest prompt that the remaining budget could pay for. */
   affordableChars(): number {
     return ((this.#unspent() - this.#outputTokens()) * 1000) / (this.inputTokens(1000) + 1);
   }
 
-  /** Waits while other reservations are in the way. Undefined means that the budget cannot cover the request. */
+  /** Waits until other reservations leave room. Returns undefined if the budget cannot cover the request. */
   async reserve(chars: number, signal: AbortSignal): Promise<Reservation | undefined> {
     for (;;) {
       const tokens = this.inputTokens(chars) + this.#outputTokens();
@@ -91,7 +91,7 @@ export class TokenBudget {
   }
 
   #outputTokens(): number {
-    return Math.ceil((FIRST_GUESS.outputTokens + 1.5 * this.#counted.output) / (1 + this.#counted.replies));
+    return Math.ceil((INITIAL_ESTIMATE.outputTokens + 1.5 * this.#counted.output) / (1 + this.#counted.replies));
   }
 
   #unspent(): number {

@@ -15,75 +15,75 @@ import { responses } from './adapters/responses.js';
 import { classify, classifyNetworkError, type LlmFailure, NOT_AN_API } from './failures.js';
 import { header, readRateLimits, readRetryDelay } from './rate-limit-headers.js';
 
-const WIRES: Record<Api, ApiAdapter> = { chat, responses, messages };
-// What a reply that broke off early can look like: nothing, keep-alives, or a model's JSON.
+const ADAPTERS: Record<Api, ApiAdapter> = { chat, responses, messages };
+// How an incomplete reply can start: with nothing, keep-alives, or a model's JSON.
 const REPLY_START = /^\s*($|:|data:|event:|\{.*"(choices|output|content|id)")/s;
 const ERROR_CHARS = 8000;
-// After a stream's last word, its usage may still follow; a server that then stays open is not waited for.
+// Usage may follow a stream's finish reason. A server that stays open longer than this is not waited for.
 const LINGER_MS = 1000;
 
 export interface HttpCall {
-  candidate: ModelConfig;
+  config: ModelConfig;
   key: string;
   prompt: Prompt;
-  options: RequestParams;
+  params: RequestParams;
   signal: AbortSignal;
-  onRateLimits?(reading: RateLimitInfo): void;
+  onRateLimits?(info: RateLimitInfo): void;
   /** Called at the first event. Keep-alive comments do not count. */
   onFirstEvent?(): void;
 }
 
 export interface HttpResult {
   reply: ModelReply;
-  fault?: LlmFailure;
-  /** The provider turned the request away, so it cost nothing. */
+  failure?: LlmFailure;
+  /** The provider rejected the request, so it cost nothing. */
   free: boolean;
 }
 
 export type Transport = (call: HttpCall) => Promise<HttpResult>;
 
 export const send: Transport = async (call) => {
-  const { candidate, key, prompt, options, signal } = call;
-  const wire = WIRES[candidate.api];
-  const url = endpointUrl(candidate.baseUrl, candidate.api);
+  const { config, key, prompt, params, signal } = call;
+  const adapter = ADAPTERS[config.api];
+  const url = endpointUrl(config.baseUrl, config.api);
   const azure =
-    candidate.api !== 'messages' &&
+    config.api !== 'messages' &&
     (/\.azure(-api)?\.\w+$/.test(url.hostname) ||
       /\/openai\/deployments\//.test(url.pathname) ||
       url.searchParams.has('api-version'));
   const headers = {
     'content-type': 'application/json',
     'user-agent': `diffpool/${VERSION}`,
-    ...(azure && key ? { 'api-key': key } : wire.headers(key)),
-    ...Object.fromEntries(Object.entries(candidate.headers).map(([name, value]) => [name.toLowerCase(), value])),
+    ...(azure && key ? { 'api-key': key } : adapter.headers(key)),
+    ...Object.fromEntries(Object.entries(config.headers).map(([name, value]) => [name.toLowerCase(), value])),
   };
   const reply: ModelReply = { text: '' };
   try {
-    const body = JSON.stringify(wire.body(candidate.model, prompt, options));
+    const body = JSON.stringify(adapter.body(config.model, prompt, params));
     const response = await request(url, { method: 'POST', headers, body, signal, dispatcher: dispatcher() });
     call.onRateLimits?.(readRateLimits(response.headers, Date.now()));
     const ok = response.statusCode === 200;
-    const fault = ok
-      ? await readReply(response, wire, reply, call)
+    const failure = ok
+      ? await readReply(response, adapter, reply, call)
       : classify(response.statusCode, await readStart(response), header(response.headers, 'x-should-retry'));
-    if (fault?.detail !== undefined) {
-      // Allowance headers come with every reply, and ask for a wait only when the pace is at fault.
-      const told =
-        fault.kind === 'rate-limit'
+    if (failure?.detail !== undefined) {
+      // Quota headers come with every reply, but their reset times are a wait only after a rate limit.
+      const waitHeaders =
+        failure.kind === 'rate-limit'
           ? response.headers
           : {
               'retry-after': response.headers['retry-after'],
               'retry-after-ms': response.headers['retry-after-ms'],
               date: response.headers.date,
             };
-      fault.waitMs = readRetryDelay(told, fault.detail, Date.now());
-      const account = /in organization `?(org[\w-]+)/.exec(fault.detail)?.[1];
-      if (account && !readRateLimits(response.headers, 0).account) call.onRateLimits?.({ account, allowances: {} });
+      failure.waitMs = readRetryDelay(waitHeaders, failure.detail, Date.now());
+      const account = /in organization `?(org[\w-]+)/.exec(failure.detail)?.[1];
+      if (account && !readRateLimits(response.headers, 0).account) call.onRateLimits?.({ account, quotas: {} });
     }
-    return { reply, fault, free: !ok || fault?.kind === 'address' };
+    return { reply, failure, free: !ok || failure?.kind === 'address' };
   } catch (error) {
-    const fault = classifyNetworkError(error);
-    return { reply, fault, free: fault.kind !== 'outage' };
+    const failure = classifyNetworkError(error);
+    return { reply, failure, free: failure.kind !== 'outage' };
   }
 };
 
@@ -94,18 +94,21 @@ async function readStart(response: Dispatcher.ResponseData): Promise<string> {
     text += decoder.decode(part, { stream: true });
     if (text.length > ERROR_CHARS) break;
   }
-  // Parsing undoes escapes such as \u65e0, which the fault table must see through.
+  // Parsing decodes escapes such as \u65e0, so that the error rules can match them.
   return JSON.stringify(parseJson(text)) ?? text.slice(0, ERROR_CHARS);
 }
 
 /** Fills `reply` from an event stream, or from one JSON body where a server ignores `stream`. */
 async function readReply(
   response: Dispatcher.ResponseData,
-  wire: ApiAdapter,
+  adapter: ApiAdapter,
   reply: ModelReply,
   call: HttpCall,
 ): Promise<LlmFailure | undefined> {
-  let [events, bytes, whole, overflow] = [0, 0, '', false];
+  let events = 0;
+  let bytes = 0;
+  let whole = '';
+  let overflow = false;
   const parser = createParser({
     maxBufferSize: 4 * LIMITS.replyChars,
     onError: (error) => {
@@ -114,7 +117,7 @@ async function readReply(
     onEvent: ({ event, data }) => {
       if (events++ === 0) call.onFirstEvent?.();
       const payload = parseJson(data) ?? data.trim();
-      wire.read(payload, reply);
+      adapter.read(payload, reply);
       if (event === 'error') reply.error ??= payload;
     },
   });
@@ -138,13 +141,13 @@ async function readReply(
   } finally {
     clearTimeout(linger);
   }
-  if (!events) wire.read(parseJson(whole), reply);
+  if (!events) adapter.read(parseJson(whole), reply);
   if (reply.error) return classify(200, JSON.stringify(reply.error).slice(0, ERROR_CHARS));
   if (!events && !reply.end && !REPLY_START.test(whole)) return { ...NOT_AN_API, detail: whole.slice(0, ERROR_CHARS) };
-  return END_FAULTS[reply.end ?? 'broken'];
+  return END_FAILURES[reply.end ?? 'broken'];
 }
 
-const END_FAULTS: Record<NonNullable<ModelReply['end']>, LlmFailure | undefined> = {
+const END_FAILURES: Record<NonNullable<ModelReply['end']>, LlmFailure | undefined> = {
   complete: undefined,
   'cut-off': { kind: 'cut-off', reason: "the model's answer was cut off" },
   refused: { kind: 'filtered', reason: 'the model or its content filter refused it' },

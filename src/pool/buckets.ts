@@ -1,4 +1,4 @@
-// Pacing by rate-limit headers, so that a request waits for its allowance instead of running into a 429.
+// Paces requests by rate-limit headers, so that they wait for quota instead of getting a 429.
 import { sum } from '../util/collections.js';
 import {
   type AccountLimits,
@@ -6,15 +6,15 @@ import {
   type BucketName,
   type Grant,
   limitsOf,
-  neighboursOf,
+  otherGrants,
   type PoolState,
 } from './state.js';
 
-/** One allowance as a reply's headers state it. */
+/** One quota, as a reply's headers state it. */
 export interface Quota {
   limit: number;
   remaining: number;
-  /** Until it is full again. */
+  /** Time until the quota is full again. */
   resetMs?: number;
 }
 
@@ -22,7 +22,7 @@ const BUCKET_NAMES: BucketName[] = ['requests', 'tokens'];
 const MINUTE_MS = 60_000;
 // Requests sent this close together may reach the provider in any order.
 const BURST_MS = 500;
-const TRAVEL_MS = 60;
+const LATENCY_MARGIN_MS = 60;
 
 const costOf = (name: BucketName, tokens: number): number => (name === 'tokens' ? tokens : 1);
 
@@ -30,45 +30,46 @@ function levelAt(bucket: Bucket, now: number): number {
   return Math.min(bucket.limit, bucket.level + (now - bucket.at) * bucket.perMs);
 }
 
-/** When every bucket of the lane holds enough for a request. Waiting cannot help one that is above a whole limit. */
-export function refilledAt(lane: AccountLimits, tokens: number, now: number): number {
+/** When every bucket holds enough for a request. A request above a whole limit waits only for a full bucket. */
+export function refilledAt(limits: AccountLimits, tokens: number, now: number): number {
   const times = BUCKET_NAMES.map((name) => {
-    const bucket = lane.buckets[name];
+    const bucket = limits.buckets[name];
     if (!bucket) return 0;
     const short = Math.min(costOf(name, tokens), bucket.limit) - levelAt(bucket, now);
-    return short > 0 ? now + short / bucket.perMs + TRAVEL_MS : 0;
+    return short > 0 ? now + short / bucket.perMs + LATENCY_MARGIN_MS : 0;
   });
   return Math.max(...times);
 }
 
-export function spend(lane: AccountLimits, tokens: number, now: number): void {
+export function spend(limits: AccountLimits, tokens: number, now: number): void {
   for (const name of BUCKET_NAMES) {
-    const bucket = lane.buckets[name];
+    const bucket = limits.buckets[name];
     if (bucket) Object.assign(bucket, { level: levelAt(bucket, now) - costOf(name, tokens), at: now });
   }
 }
 
-/** Headers tell of the moment when their request arrived, so what was sent after it is taken off. */
-export function readAllowances(
+/** Headers describe the moment when their request arrived, so requests sent after it are subtracted. */
+export function applyQuotas(
   state: PoolState,
   grant: Grant,
-  allowances: Partial<Record<BucketName, Quota>>,
+  quotas: Partial<Record<BucketName, Quota>>,
   now: number,
 ): void {
-  const lane = limitsOf(state, grant.key, grant.model);
+  const limits = limitsOf(state, grant.key, grant.model);
   for (const name of BUCKET_NAMES) {
-    const [allowance, known] = [allowances[name], lane.buckets[name]];
-    if (!allowance || (known && grant.at < known.readAt - BURST_MS)) continue;
-    const { limit, remaining, resetMs = 0 } = allowance;
+    const quota = quotas[name];
+    const known = limits.buckets[name];
+    if (!quota || (known && grant.at < known.readAt - BURST_MS)) continue;
+    const { limit, remaining, resetMs = 0 } = quota;
     // Short resets are rounded too coarsely to give a rate. A long one reveals a daily limit.
     const perMs = resetMs > 1.5 * MINUTE_MS && remaining < limit ? (limit - remaining) / resetMs : limit / MINUTE_MS;
-    const later = neighboursOf(state, grant).filter((other) => other.serial > grant.serial);
+    const later = otherGrants(state, grant).filter((other) => other.serial > grant.serial);
     const level = Math.min(
       limit,
       remaining + (now - grant.at) * perMs - sum(later, (other) => costOf(name, other.tokens)),
     );
     const sameBurst = known && grant.at < known.readAt + BURST_MS;
-    lane.buckets[name] = sameBurst
+    limits.buckets[name] = sameBurst
       ? { ...known, level: Math.min(level, levelAt(known, now)), at: now }
       : { limit, level, at: now, perMs, readAt: grant.at };
   }

@@ -1,7 +1,7 @@
 import { sum } from '../util/collections.js';
 import { digest } from '../util/hash.js';
 
-const STRIKES_TO_EVICT = 5;
+const REFUSALS_TO_EVICT = 5;
 
 /** Identifies a key without revealing it. */
 export type KeyId = string & { readonly brand: 'KeyId' };
@@ -15,7 +15,7 @@ export interface KeyReport {
   coolingSeconds: number;
 }
 
-/** A stretch of time on one key, in milliseconds from the start of the review. */
+/** A period of time on one key, in milliseconds from the start of the review. */
 export interface TimelineSpan {
   key: string;
   kind: 'answered' | 'failed' | 'rate-limited' | 'abandoned' | 'cooling';
@@ -23,16 +23,16 @@ export interface TimelineSpan {
   end: number;
 }
 
-/** One key as this run knows it. Evictions are not shared with other runs, since a key may be topped up at any time. */
+/** One key's state in this run. Evictions are not shared with other runs, since a key may be topped up at any time. */
 export class Key {
   readonly id: KeyId;
   readonly label: string;
-  evictedFor?: string;
+  evictionReason?: string;
   /** Why the key cannot use a model, by the model's id. */
-  readonly bars = new Map<string, string>();
+  readonly deniedModels = new Map<string, string>();
   readonly #spans: TimelineSpan[] = [];
   #cooldown?: TimelineSpan;
-  #strikes = 0;
+  #refusals = 0;
 
   constructor(
     readonly secret: string,
@@ -42,17 +42,17 @@ export class Key {
     this.label = `#${position} ${secret ? digest(['label', secret], 4, 'hex') : 'none'}`;
   }
 
-  /** Counts a failure that is the key's own, and says whether that was one too many. */
-  strike(): boolean {
-    return ++this.#strikes >= STRIKES_TO_EVICT;
+  /** Counts an unexplained refusal, and returns true when there were too many in a row. */
+  countRefusal(): boolean {
+    return ++this.#refusals >= REFUSALS_TO_EVICT;
   }
 
-  noteRequest(kind: TimelineSpan['kind'], start: number, end: number): void {
-    if (kind === 'answered') this.#strikes = 0;
+  recordRequest(kind: TimelineSpan['kind'], start: number, end: number): void {
+    if (kind === 'answered') this.#refusals = 0;
     this.#spans.push({ key: this.label, kind, start, end });
   }
 
-  noteCooling(start: number, end: number): void {
+  recordCooldown(start: number, end: number): void {
     if (this.#cooldown && start <= this.#cooldown.end) this.#cooldown.end = Math.max(this.#cooldown.end, end);
     else {
       this.#cooldown = { key: this.label, kind: 'cooling', start, end };
@@ -73,10 +73,11 @@ export class Key {
     const cooling = spans.filter((span) => span.kind === 'cooling');
     const leftMs = (this.#cooldown?.end ?? 0) - now;
     const wait = leftMs > 0 ? `told to wait another ${Math.ceil(leftMs / 1000)} s` : undefined;
+    const state = wait ? 'cooling' : 'ready';
     return {
       label: this.label,
-      state: this.evictedFor ? 'evicted' : wait ? 'cooling' : 'ready',
-      reason: this.evictedFor ?? wait ?? [...this.bars.values()][0],
+      state: this.evictionReason ? 'evicted' : state,
+      reason: this.evictionReason ?? wait ?? [...this.deniedModels.values()][0],
       requests: spans.length - cooling.length,
       rateLimits: spans.filter((span) => span.kind === 'rate-limited').length,
       coolingSeconds: Math.round(sum(cooling, (span) => span.end - span.start) / 100) / 10,

@@ -2,8 +2,8 @@ import type { Clock } from '../util/clock.js';
 import { groupBy, sum } from '../util/collections.js';
 import { digest } from '../util/hash.js';
 import type { Log } from '../util/log.js';
-import { coolDown, joinAccount, noteRateLimit, readyAt } from './account-limits.js';
-import { type Quota, readAllowances } from './buckets.js';
+import { coolDown, joinAccount, readyAt, recordRateLimit } from './account-limits.js';
+import { applyQuotas, type Quota } from './buckets.js';
 import type { Key, KeyId } from './key.js';
 import { type BucketName, type Grant, limitsId, limitsOf, type PoolState } from './state.js';
 import type { PoolStore, StateVisitor } from './store.js';
@@ -25,29 +25,33 @@ export interface AcquireOptions {
   prefer?: KeyId;
   /** How many full requests wait behind this one. */
   backlog: number;
-  /** False when another model could serve, so that a long cooldown is not worth waiting for. */
-  patient: boolean;
+  /** Whether another model could take the request, so that a long cooldown is not worth waiting for. */
+  hasFallback: boolean;
 }
 
-/** What a reply's headers say of the account. */
+/** What a reply's headers say about the account and its quotas. */
 export interface RateLimitInfo {
   account?: string;
-  allowances: Partial<Record<BucketName, Quota>>;
+  quotas: Partial<Record<BucketName, Quota>>;
 }
 
 export type LeaseOutcome =
-  | { kind: 'answered' | 'abandoned' }
-  | { kind: 'rate-limited' | 'failed'; waitMs?: number }
-  | { kind: 'evict' | 'strike' | 'bar'; reason: string };
+  { kind: 'answered' | 'abandoned' } | { kind: 'rate-limited' | 'failed'; waitMs?: number } | KeyFailure;
+
+/** `evict` removes the key, `refuse` does so after five in a row, and `deny-model` removes it for one model. */
+export interface KeyFailure {
+  kind: 'evict' | 'refuse' | 'deny-model';
+  reason: string;
+}
 
 export interface Lease {
   key: Key;
-  observe(reading: RateLimitInfo): void;
+  observe(info: RateLimitInfo): void;
   /** Frees the slot. Later calls do nothing. */
   release(outcome: LeaseOutcome): void;
 }
 
-/** `no-keys` is final. `cooling` means that no key is ready within the time budget, or within the caller's patience. */
+/** `no-keys` is final. `cooling` means that no key is ready within the time budget, or soon enough to beat a fallback. */
 export type AcquireFailure = { refused: 'no-keys' | 'cooling' | 'aborted' };
 
 export interface PoolOptions {
@@ -56,12 +60,13 @@ export interface PoolOptions {
   store: PoolStore;
   clock: Clock;
   log: Pick<Log, 'warn'>;
-  /** By `clock`. */
+  /** Both times are by `clock`. */
   startedAt: number;
   deadline: number;
 }
 
-const PATIENCE = { ms: 15_000, rounds: 3 };
+// A fallback takes over when every key has this long a cooldown, or this many rounds of 429s.
+const FALLBACK_AFTER = { ms: 15_000, rounds: 3 };
 
 /** Lends the keys of one endpoint. */
 export class Pool {
@@ -72,25 +77,25 @@ export class Pool {
     this.#session = new StoreSession(options.store, options.clock, ids, options.maxInFlight);
   }
 
-  async acquire(route: ModelKeys, need: AcquireOptions, signal: AbortSignal): Promise<Lease | AcquireFailure> {
+  async acquire(modelKeys: ModelKeys, options: AcquireOptions, signal: AbortSignal): Promise<Lease | AcquireFailure> {
     while (!signal.aborted) {
-      const result = await this.#wait(route, need, signal);
+      const result = await this.#wait(modelKeys, options, signal);
       if ('refused' in result) return result;
-      const key = liveKeys(route).find(({ id }) => id === result.key);
+      const key = usableKeys(modelKeys).find(({ id }) => id === result.key);
       if (key) return this.#lease(key, result);
-      // The key was evicted while its grant was on the way.
+      // The key was evicted after the slot was granted.
       this.#session.release(result);
     }
     return { refused: 'aborted' };
   }
 
-  /** How many requests this run can expect to have in flight on the route. */
-  slots(route: ModelKeys): number {
+  /** How many requests this run can expect to have in flight for a model. */
+  slots(modelKeys: ModelKeys): number {
     const { state, now } = this.#session.latest;
-    const accounts = groupBy(liveKeys(route), (key) => limitsId(state, key.id, route.model));
+    const accounts = groupBy(usableKeys(modelKeys), (key) => limitsId(state, key.id, modelKeys.model));
     const slots = sum(accounts, ([id, keys]) => {
       const { cap = Number.POSITIVE_INFINITY, coolUntil = 0 } = state.lanes[id] ?? {};
-      return coolUntil > now + PATIENCE.ms ? 0 : Math.min(cap, keys.length * this.options.maxInFlight);
+      return coolUntil > now + FALLBACK_AFTER.ms ? 0 : Math.min(cap, keys.length * this.options.maxInFlight);
     });
     return Math.max(1, Math.round(slots / Math.max(1, Object.keys(state.runs).length)));
   }
@@ -99,26 +104,26 @@ export class Pool {
     return this.#session.close();
   }
 
-  #wait(route: ModelKeys, need: AcquireOptions, signal: AbortSignal): Promise<Grant | AcquireFailure> {
-    const avoid = need.avoid.map((key) => key.id);
-    const eager = need.backlog >= 2 * this.slots(route);
+  #wait(modelKeys: ModelKeys, options: AcquireOptions, signal: AbortSignal): Promise<Grant | AcquireFailure> {
+    const avoid = options.avoid.map((key) => key.id);
+    const eager = options.backlog >= 2 * this.slots(modelKeys);
     return new Promise((resolve) => {
       const finish = (result: Grant | AcquireFailure): void => {
-        withdraw();
+        cancel();
         signal.removeEventListener('abort', abort);
         resolve(result);
       };
       const abort = (): void => finish({ refused: 'aborted' });
-      const withdraw = this.#session.wait({
-        priority: need.priority,
-        want: () => {
-          const live = new Set(liveKeys(route));
-          const barred = this.options.keys.filter((key) => !live.has(key)).map((key) => key.id);
-          return { model: route.model, tokens: need.tokens, barred, avoid, eager, prefer: need.prefer };
+      const cancel = this.#session.wait({
+        priority: options.priority,
+        describe: () => {
+          const usable = new Set(usableKeys(modelKeys));
+          const barred = this.options.keys.filter((key) => !usable.has(key)).map((key) => key.id);
+          return { model: modelKeys.model, tokens: options.tokens, barred, avoid, eager, prefer: options.prefer };
         },
         granted: finish,
         stillWaiting: (state, now) => {
-          const refusal = this.#refusal(route, need, state, now);
+          const refusal = this.#refusal(modelKeys, options, state, now);
           if (refusal) finish(refusal);
         },
       });
@@ -126,18 +131,20 @@ export class Pool {
     });
   }
 
-  #refusal(route: ModelKeys, need: AcquireOptions, state: PoolState, now: number): AcquireFailure | undefined {
-    const live = liveKeys(route);
-    if (!live.length) return { refused: 'no-keys' };
+  #refusal(modelKeys: ModelKeys, options: AcquireOptions, state: PoolState, now: number): AcquireFailure | undefined {
+    const usable = usableKeys(modelKeys);
+    if (!usable.length) return { refused: 'no-keys' };
     const leftMs = this.options.deadline - this.options.clock.now();
-    const waits = live.map((key) => {
-      const lane = limitsOf(state, key.id, route.model);
-      const waitMs = readyAt(lane, need.tokens, now) - now;
-      const tiresome = lane.coolUntil > now && (lane.coolUntil - now > PATIENCE.ms || lane.rounds >= PATIENCE.rounds);
-      return { key, waitMs, hopeless: waitMs > 0 && (waitMs >= leftMs || (!need.patient && tiresome)) };
+    const waits = usable.map((key) => {
+      const limits = limitsOf(state, key.id, modelKeys.model);
+      const waitMs = readyAt(limits, options.tokens, now) - now;
+      const worthFallback =
+        limits.coolUntil > now &&
+        (limits.coolUntil - now > FALLBACK_AFTER.ms || limits.rounds >= FALLBACK_AFTER.rounds);
+      return { key, waitMs, tooLong: waitMs > 0 && (waitMs >= leftMs || (options.hasFallback && worthFallback)) };
     });
-    if (!waits.every(({ hopeless }) => hopeless)) return undefined;
-    for (const { key, waitMs } of waits) key.noteCooling(this.elapsed(), this.elapsed() + waitMs);
+    if (!waits.every(({ tooLong }) => tooLong)) return undefined;
+    for (const { key, waitMs } of waits) key.recordCooldown(this.elapsed(), this.elapsed() + waitMs);
     return { refused: 'cooling' };
   }
 
@@ -146,44 +153,44 @@ export class Pool {
     let released = false;
     return {
       key,
-      observe: ({ account, allowances }) => {
-        if (!account && !allowances.requests && !allowances.tokens) return;
+      observe: ({ account, quotas }) => {
+        if (!account && !quotas.requests && !quotas.tokens) return;
         this.#session.sync((state, now) => {
           if (account) joinAccount(state, key.id, digest(['account', account], 16));
-          readAllowances(state, grant, allowances, now);
+          applyQuotas(state, grant, quotas, now);
         });
       },
       release: (outcome) => {
         if (released) return;
         released = true;
-        const blamed = 'reason' in outcome;
-        key.noteRequest(blamed ? 'failed' : outcome.kind, start, this.elapsed());
-        if (blamed) this.#blame(key, grant.model, outcome);
-        this.#session.release(grant, this.#lesson(grant, outcome));
+        const keyFailed = 'reason' in outcome;
+        key.recordRequest(keyFailed ? 'failed' : outcome.kind, start, this.elapsed());
+        if (keyFailed) this.#recordKeyFailure(key, grant.model, outcome);
+        this.#session.release(grant, this.#applyOutcome(grant, outcome));
       },
     };
   }
 
-  #blame(key: Key, model: string, { kind, reason }: { kind: 'evict' | 'strike' | 'bar'; reason: string }): void {
-    if (kind === 'bar') key.bars.set(model, reason);
-    else if (!key.evictedFor && (kind === 'evict' || key.strike())) {
-      key.evictedFor = kind === 'evict' ? reason : `failed five times in a row: ${reason}`;
+  #recordKeyFailure(key: Key, model: string, { kind, reason }: KeyFailure): void {
+    if (kind === 'deny-model') key.deniedModels.set(model, reason);
+    else if (!key.evictionReason && (kind === 'evict' || key.countRefusal())) {
+      key.evictionReason = kind === 'evict' ? reason : `failed five times in a row: ${reason}`;
       this.options.log.warn(
-        `Key ${key.label} is out for this run: ${key.evictedFor}. Check it with "diffpool doctor".`,
+        `Key ${key.label} is out for this run: ${key.evictionReason}. Check it with "diffpool doctor".`,
       );
     }
   }
 
-  #lesson(grant: Grant, outcome: LeaseOutcome): StateVisitor {
-    const chance = this.options.clock.random();
+  #applyOutcome(grant: Grant, outcome: LeaseOutcome): StateVisitor {
+    const jitter = this.options.clock.random();
     return (state, now) => {
-      const lane = limitsOf(state, grant.key, grant.model);
-      if (outcome.kind === 'answered' && grant.at >= lane.limitedAt) lane.rounds = 0;
-      if (outcome.kind === 'rate-limited') noteRateLimit(state, grant, outcome.waitMs, now, chance);
-      if (outcome.kind === 'failed' && outcome.waitMs) coolDown(lane, now + outcome.waitMs);
-      if (lane.coolUntil <= now) return;
-      const account = this.options.keys.filter((key) => limitsOf(state, key.id, grant.model) === lane);
-      for (const key of account) key.noteCooling(this.elapsed(), this.elapsed() + lane.coolUntil - now);
+      const limits = limitsOf(state, grant.key, grant.model);
+      if (outcome.kind === 'answered' && grant.at >= limits.limitedAt) limits.rounds = 0;
+      if (outcome.kind === 'rate-limited') recordRateLimit(state, grant, outcome.waitMs, now, jitter);
+      if (outcome.kind === 'failed' && outcome.waitMs) coolDown(limits, now + outcome.waitMs);
+      if (limits.coolUntil <= now) return;
+      const account = this.options.keys.filter((key) => limitsOf(state, key.id, grant.model) === limits);
+      for (const key of account) key.recordCooldown(this.elapsed(), this.elapsed() + limits.coolUntil - now);
     };
   }
 
@@ -193,6 +200,6 @@ export class Pool {
   }
 }
 
-export function liveKeys({ keys, model }: ModelKeys): Key[] {
-  return keys.filter((key) => !key.evictedFor && !key.bars.has(model));
+export function usableKeys({ keys, model }: ModelKeys): Key[] {
+  return keys.filter((key) => !key.evictionReason && !key.deniedModels.has(model));
 }

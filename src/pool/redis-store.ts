@@ -12,8 +12,8 @@ const TIMEOUT_MS = 2000;
 // The format's version is part of the name, so that releases which disagree on it never read each other's records.
 const PREFIX = 'diffpool:v1:';
 
-// Replaces the record if it is still the one that was read, and otherwise returns the one that is there.
-const SWAP = `
+// Compare-and-swap: replaces the record if it is unchanged, and otherwise returns the current one.
+const COMPARE_AND_SWAP = `
 local stamp, state = unpack(redis.call('HMGET', KEYS[1], 'stamp', 'state'))
 if (stamp or '0') ~= ARGV[1] then return {stamp or '0', state or ''} end
 redis.call('HSET', KEYS[1], 'stamp', ARGV[2], 'state', ARGV[3])
@@ -21,7 +21,7 @@ redis.call('PEXPIRE', KEYS[1], ARGV[4])
 redis.call('PUBLISH', KEYS[1], ARGV[2] .. ' ' .. ARGV[3])
 return false`;
 
-/** Keeps one endpoint's state in a Redis or Valkey record, and carries on in this process if the server is lost. */
+/** Keeps one endpoint's state in a Redis or Valkey record, and continues in memory if the server is lost. */
 export class RedisStore implements PoolStore {
   readonly #name: string;
   readonly #clients: Redis[] = [];
@@ -51,7 +51,7 @@ export class RedisStore implements PoolStore {
     try {
       if (!this.#local) return await this.#swap(await this.#connection, change);
     } catch (error) {
-      this.#leave(error);
+      this.#switchToMemory(error);
     }
     return this.#local?.update(change);
   }
@@ -89,40 +89,45 @@ export class RedisStore implements PoolStore {
     const [commands, updates] = await Promise.all([open(), open()]);
     updates.on('message', (_channel: string, message: string) => {
       const space = message.indexOf(' ');
-      this.#learn(Number(message.slice(0, space)), message.slice(space + 1));
+      this.#receive(Number(message.slice(0, space)), message.slice(space + 1));
     });
     const [[seconds, micros]] = await Promise.all([commands.time(), updates.subscribe(this.#name)]);
-    // Runners' clocks differ, so all of them go by the server's.
+    // Runners' clocks differ, so all of them use the server's.
     this.#skewMs = Number(seconds) * 1000 + Number(micros) / 1000 - this.clock.now();
     return commands;
   }
 
   async #swap(client: Redis, change: StateVisitor): Promise<void> {
     for (;;) {
-      const [{ stamp }, state, now] = [this.#record, this.#state(), this.#now()];
+      const { stamp } = this.#record;
+      const state = this.#state();
+      const now = this.#now();
       change(state, now);
-      // A stamp is a time, so that it still grows after the record has expired and been made anew.
-      const [next, text] = [Math.max(stamp + 1, Math.floor(now)), JSON.stringify(state)];
-      const other = (await client.eval(SWAP, 1, this.#name, stamp, next, text, RECORD_MS)) as [string, string] | null;
-      if (!other) return this.#learn(next, text);
+      // The stamp is a time, so that it still grows after the record expires and is created again.
+      const next = Math.max(stamp + 1, Math.floor(now));
+      const text = JSON.stringify(state);
+      const other = (await client.eval(COMPARE_AND_SWAP, 1, this.#name, stamp, next, text, RECORD_MS)) as
+        | [string, string]
+        | null;
+      if (!other) return this.#receive(next, text);
       if (this.#record.stamp === stamp) this.#record = { stamp: Number(other[0]), text: other[1] };
-      else this.#learn(Number(other[0]), other[1]);
+      else this.#receive(Number(other[0]), other[1]);
     }
   }
 
-  #learn(stamp: number, text: string): void {
+  #receive(stamp: number, text: string): void {
     if (this.#local || !(stamp > this.#record.stamp)) return;
     this.#record = { stamp, text };
     try {
       this.#listener(this.#state(), this.#now());
     } catch {
-      // The next update meets the same unreadable record, and leaves the store.
+      // The next update fails on the same unreadable record, and switches to memory.
     }
   }
 
-  #leave(error: unknown): void {
+  #switchToMemory(error: unknown): void {
     this.log.warn(
-      `The store at pool-url is out of reach (${messageOf(error)}), so this run goes on with a pool of its own. Check pool-url and the server.`,
+      `Cannot use the store at pool-url (${messageOf(error)}), so this run continues with its own pool. Check pool-url and the server.`,
     );
     const { accounts = {}, lanes = {}, serial = 0 } = (parseJson(this.#record.text) ?? {}) as Partial<PoolState>;
     this.#local = new MemoryStore({ now: () => this.#now() }, { serial, runs: {}, accounts, lanes });

@@ -1,10 +1,10 @@
-// Who may send now.
+// Decides which waiting request gets which key.
 import { least } from '../util/collections.js';
 import { probeTime, raiseCap, readyAt } from './account-limits.js';
 import { spend } from './buckets.js';
 import { type Grant, limitsId, limitsOf, type PendingRequest, type PoolState, type RunRecord } from './state.js';
 
-/** Requests in flight by key and by lane. */
+/** Requests in flight, by key and by account. */
 class Load {
   readonly #counts = new Map<string, number>();
 
@@ -21,46 +21,46 @@ class Load {
   }
 }
 
-interface Pass {
+interface Round {
   state: PoolState;
   now: number;
   load: Load;
-  /** Lanes that are refilling for an earlier want, which later and smaller ones must not starve. */
+  /** Accounts that are refilling for an earlier request, which later and smaller ones must not starve. */
   reserved: Set<string>;
-  /** The kinds of want that no key can take now. */
+  /** The kinds of request that no key can take now. */
   blocked: Set<string>;
 }
 
 /** Hands out every slot that is free. The run with the fewest requests in flight goes first, then the longest wait. */
 export function grantSlots(state: PoolState, now: number): void {
-  const pass: Pass = { state, now, load: new Load(state), reserved: new Set(), blocked: new Set() };
+  const round: Round = { state, now, load: new Load(state), reserved: new Set(), blocked: new Set() };
   const waiting = Object.values(state.runs).filter((run) => run.wants.length);
   for (const run of Object.values(state.runs)) run.wakeAt = undefined;
   const since = (run: RunRecord): number => run.wants[0]?.since ?? now;
   do waiting.sort((a, b) => a.grants.length - b.grants.length || since(a) - since(b));
-  while (waiting.some((run) => run.wants.some((want) => tryGrant(pass, run, want))));
+  while (waiting.some((run) => run.wants.some((request) => tryGrant(round, run, request))));
 }
 
-function tryGrant(pass: Pass, run: RunRecord, want: PendingRequest): boolean {
-  const { state, now, load } = pass;
-  const kind = `${run.kind} ${want.model} ${want.eager} ${want.barred} ${want.avoid}`;
-  if (pass.blocked.has(kind)) return false;
-  const keys = keysFor(pass, run, want);
-  const open = keys.filter((key) => isOpen(pass, run, want, key));
-  const key = chooseKey(pass, want, open);
+function tryGrant(round: Round, run: RunRecord, request: PendingRequest): boolean {
+  const { state, now, load } = round;
+  const kind = `${run.kind} ${request.model} ${request.eager} ${request.barred} ${request.avoid}`;
+  if (round.blocked.has(kind)) return false;
+  const keys = eligibleKeys(round, run, request);
+  const available = keys.filter((key) => isAvailable(round, run, request, key));
+  const key = chooseKey(round, request, available);
   if (key === undefined) {
-    pass.blocked.add(kind);
-    const refilling = keys.filter((other) => readyAt(limitsOf(state, other, want.model), want.tokens, now) > now);
-    for (const other of refilling) pass.reserved.add(limitsId(state, other, want.model));
+    round.blocked.add(kind);
+    const refilling = keys.filter((other) => readyAt(limitsOf(state, other, request.model), request.tokens, now) > now);
+    for (const other of refilling) round.reserved.add(limitsId(state, other, request.model));
     return false;
   }
-  const lane = limitsOf(state, key, want.model);
-  const inFlight = load.of(limitsId(state, key, want.model));
-  if (inFlight >= (lane.cap ?? Number.POSITIVE_INFINITY)) raiseCap(lane, inFlight, now);
-  spend(lane, want.tokens, now);
-  lane.usedAt = now;
-  const grant = { id: want.id, key, model: want.model, tokens: want.tokens, at: now, serial: ++state.serial };
-  run.wants = run.wants.filter((other) => other !== want);
+  const limits = limitsOf(state, key, request.model);
+  const inFlight = load.of(limitsId(state, key, request.model));
+  if (inFlight >= (limits.cap ?? Number.POSITIVE_INFINITY)) raiseCap(limits, inFlight, now);
+  spend(limits, request.tokens, now);
+  limits.usedAt = now;
+  const grant = { id: request.id, key, model: request.model, tokens: request.tokens, at: now, serial: ++state.serial };
+  run.wants = run.wants.filter((other) => other !== request);
   run.grants.push(grant);
   load.add(grant);
   // Among equally loaded keys, the one used longest ago comes first.
@@ -69,28 +69,35 @@ function tryGrant(pass: Pass, run: RunRecord, want: PendingRequest): boolean {
 }
 
 /** The preferred key, or else the least loaded of its account, or else the least loaded of all. */
-function chooseKey({ state, load }: Pass, { prefer, model }: PendingRequest, open: string[]): string | undefined {
-  if (prefer && open.includes(prefer)) return prefer;
-  const sameAccount = open.filter((key) => prefer && limitsId(state, key, model) === limitsId(state, prefer, model));
-  return least(sameAccount.length ? sameAccount : open, (key) => load.of(key));
+function chooseKey({ state, load }: Round, { prefer, model }: PendingRequest, available: string[]): string | undefined {
+  if (prefer && available.includes(prefer)) return prefer;
+  const sameAccount = available.filter(
+    (key) => prefer && limitsId(state, key, model) === limitsId(state, prefer, model),
+  );
+  return least(sameAccount.length ? sameAccount : available, (key) => load.of(key));
 }
 
-function keysFor({ state, now }: Pass, run: RunRecord, want: PendingRequest): string[] {
-  const allowed = run.keys.filter((key) => !want.barred.includes(key));
-  if (!want.avoid.length) return allowed;
-  const others = allowed.filter((key) => !want.avoid.includes(key));
-  return others.some((key) => limitsOf(state, key, want.model).coolUntil <= now) ? others : allowed;
+function eligibleKeys({ state, now }: Round, run: RunRecord, request: PendingRequest): string[] {
+  const allowed = run.keys.filter((key) => !request.barred.includes(key));
+  if (!request.avoid.length) return allowed;
+  const others = allowed.filter((key) => !request.avoid.includes(key));
+  return others.some((key) => limitsOf(state, key, request.model).coolUntil <= now) ? others : allowed;
 }
 
-/** Whether the key can take the want now. If only time stands in the way, the run is told when to look again. */
-function isOpen({ state, now, load, reserved }: Pass, run: RunRecord, want: PendingRequest, key: string): boolean {
-  const id = limitsId(state, key, want.model);
+/** Whether the key can take the request now. If it only needs to wait, the run's wake-up time is set. */
+function isAvailable(
+  { state, now, load, reserved }: Round,
+  run: RunRecord,
+  request: PendingRequest,
+  key: string,
+): boolean {
+  const id = limitsId(state, key, request.model);
   if (load.of(key) >= run.maxInFlight) return false;
-  const lane = limitsOf(state, key, want.model);
-  const ready = readyAt(lane, want.tokens, now);
-  const beyondCap = load.of(id) - (lane.cap ?? Number.POSITIVE_INFINITY);
+  const limits = limitsOf(state, key, request.model);
+  const ready = readyAt(limits, request.tokens, now);
+  const beyondCap = load.of(id) - (limits.cap ?? Number.POSITIVE_INFINITY);
   if (beyondCap > 0) return false;
-  const opensAt = beyondCap === 0 ? Math.max(ready, probeTime(lane, want.eager)) : ready;
+  const opensAt = beyondCap === 0 ? Math.max(ready, probeTime(limits, request.eager)) : ready;
   if (opensAt <= now) return !reserved.has(id);
   run.wakeAt = Math.min(run.wakeAt ?? opensAt, opensAt);
   return false;

@@ -1,23 +1,23 @@
-// What the pool's rules work on. It is plain JSON, so that it can live in this process or in a shared store, and it
-// names keys, accounts and models only by hashes.
+// The pool's state. It is plain JSON that names keys, accounts and models only by hashes, so that it can be shared.
+// Its field names are a stored format: they never change, and new fields are optional.
 
 /** A request that waits for a key. */
 export interface PendingRequest {
   id: number;
   model: string;
   tokens: number;
-  /** The run's keys that may not serve it. */
+  /** The run's keys that are evicted or cannot use the model. */
   barred: string[];
   /** Keys to use only when no other could serve. */
   avoid: string[];
   /** The key to use if it, or another of its account, has a free slot. */
   prefer?: string;
   since: number;
-  /** Enough work waits behind it that trying a higher limit is worth a 429. */
+  /** So much work is queued that trying a higher cap is worth a 429. */
   eager: boolean;
 }
 
-/** A request in flight. It has the id of its want. */
+/** A request in flight. It keeps the id that it had while pending. */
 export interface Grant {
   id: number;
   key: string;
@@ -33,21 +33,21 @@ export interface RunRecord {
   /** A hash of `keys` and `maxInFlight`: runs that share it are blocked by the same things. */
   kind: string;
   maxInFlight: number;
-  /** Most urgent first. */
+  /** The pending requests, most urgent first. */
   wants: PendingRequest[];
   grants: Grant[];
   expiresAt?: number;
-  /** When time alone could unblock one of its wants. */
+  /** The next time at which one of its pending requests could be granted. */
   wakeAt?: number;
 }
 
-/** A provider's allowance of requests or tokens, which refills steadily. */
+/** A provider's quota of requests or tokens, which refills steadily. */
 export interface Bucket {
   limit: number;
   level: number;
   at: number;
   perMs: number;
-  /** When the request behind the last full reading was sent. */
+  /** When the request whose headers last reset the bucket was sent. */
   readAt: number;
 }
 
@@ -59,12 +59,12 @@ export interface AccountLimits {
   cap?: number;
   coolUntil: number;
   limitedAt: number;
-  /** Waves of 429s since the last success. */
+  /** Rounds of 429s since the last success. Requests that were in flight together count as one round. */
   rounds: number;
   /** When the cap may be raised by one. */
   probeAt: number;
   failedProbes: number;
-  /** Even a small run may raise the cap: the last raise held, or others had all the slots and may leave. */
+  /** Even a small run may raise the cap: the last raise succeeded, or other clients had all the slots. */
   hopeful: boolean;
   buckets: Partial<Record<BucketName, Bucket>>;
   usedAt: number;
@@ -75,6 +75,7 @@ export interface PoolState {
   runs: Record<string, RunRecord>;
   /** The account of each key whose provider has named one. */
   accounts: Record<string, string>;
+  /** The limits of each account and model, by `limitsId`. */
   lanes: Record<string, AccountLimits>;
 }
 
@@ -101,10 +102,10 @@ export function limitsOf(state: PoolState, key: string, model: string): AccountL
   return state.lanes[id];
 }
 
-/** The other requests in flight, from any run, on the lane of `grant`. */
-export function neighboursOf(state: PoolState, grant: Grant): Grant[] {
-  const lane = limitsId(state, grant.key, grant.model);
+/** The other requests in flight, from any run, on the same account and model as `grant`. */
+export function otherGrants(state: PoolState, grant: Grant): Grant[] {
+  const id = limitsId(state, grant.key, grant.model);
   return Object.values(state.runs)
     .flatMap((run) => run.grants)
-    .filter((other) => other.serial !== grant.serial && limitsId(state, other.key, other.model) === lane);
+    .filter((other) => other.serial !== grant.serial && limitsId(state, other.key, other.model) === id);
 }

@@ -1,12 +1,12 @@
 import type { Clock } from '../util/clock.js';
 import { digest } from '../util/hash.js';
-import { forgetStale } from './account-limits.js';
+import { removeStale } from './account-limits.js';
 import { grantSlots } from './scheduler.js';
 import { emptyState, type Grant, type PendingRequest, type PoolState } from './state.js';
 import type { PoolStore, StateVisitor } from './store.js';
 
 export interface Waiter {
-  want(): Omit<PendingRequest, 'id' | 'since'>;
+  describe(): Omit<PendingRequest, 'id' | 'since'>;
   /** Lower goes first. */
   priority: number;
   granted(grant: Grant): void;
@@ -14,15 +14,15 @@ export interface Waiter {
   stillWaiting: StateVisitor;
 }
 
-/** One run's place in a store. It states what the run wants and holds, and hears what it is granted. */
+/** One run's session with a store. It writes the run's pending and active requests, and delivers its grants. */
 export class StoreSession {
-  /** The state as last heard, and the store's time then. */
+  /** The latest known state, and the store's time then. */
   latest: { state: PoolState; now: number } = { state: emptyState(), now: 0 };
   readonly #id: string;
   readonly #kind: string;
   readonly #waiters = new Map<number, Waiter & { since?: number }>();
   readonly #held = new Map<number, Grant>();
-  readonly #lessons: StateVisitor[] = [];
+  readonly #changes: StateVisitor[] = [];
   #serial = 0;
   #dirty = false;
   #flushing?: Promise<void>;
@@ -37,34 +37,36 @@ export class StoreSession {
   ) {
     this.#id = digest([clock.now(), clock.random()], 10);
     this.#kind = digest([keys.toSorted(), maxInFlight], 8);
-    store.listen(this.#hear);
+    store.listen(this.#onState);
   }
 
-  /** Returns a function that withdraws the wait. */
+  /** Returns a function that cancels the wait. */
   wait(waiter: Waiter): () => void {
     const id = ++this.#serial;
     this.#waiters.set(id, waiter);
     this.sync();
-    return () => void (this.#waiters.delete(id) && this.sync());
+    return () => {
+      if (this.#waiters.delete(id)) this.sync();
+    };
   }
 
-  /** The slot and its lesson reach the store together, so that no run is given the slot before it knows the lesson. */
-  release(grant: Grant, lesson?: StateVisitor): void {
+  /** Frees the slot and stores its rate limit in one update, so that no run gets the slot during the cooldown. */
+  release(grant: Grant, change?: StateVisitor): void {
     this.#held.delete(grant.id);
-    this.sync(lesson);
+    this.sync(change);
   }
 
-  sync(lesson?: StateVisitor): void {
-    if (lesson) this.#lessons.push(lesson);
+  sync(change?: StateVisitor): void {
+    if (change) this.#changes.push(change);
     this.#dirty = true;
-    // Changes made in one turn of the event loop travel together.
+    // Changes made in one turn of the event loop are written together.
     this.#flushing ??= Promise.resolve().then(() => this.#flush());
   }
 
   async close(): Promise<void> {
     await this.#flushing;
     this.#timer?.cancel();
-    this.store.close(this.#hear);
+    this.store.close(this.#onState);
   }
 
   async #flush(): Promise<void> {
@@ -72,28 +74,28 @@ export class StoreSession {
       let applied = 0;
       await this.store.update((state, now) => {
         this.#dirty = false;
-        applied = this.#lessons.length;
-        this.#declare(state, now);
-        for (const lesson of this.#lessons) lesson(state, now);
+        applied = this.#changes.length;
+        this.#writeRun(state, now);
+        for (const change of this.#changes) change(state, now);
         grantSlots(state, now);
       });
-      this.#lessons.splice(0, applied);
+      this.#changes.splice(0, applied);
       for (const waiter of this.#waiters.values()) waiter.stillWaiting(this.latest.state, this.latest.now);
     }
     this.#flushing = undefined;
   }
 
-  #declare(state: PoolState, now: number): void {
-    forgetStale(state, now);
-    const unheard = state.runs[this.#id]?.grants.filter((grant) => this.#waiters.has(grant.id)) ?? [];
+  #writeRun(state: PoolState, now: number): void {
+    removeStale(state, now);
+    const undelivered = state.runs[this.#id]?.grants.filter((grant) => this.#waiters.has(grant.id)) ?? [];
     const wants = [...this.#waiters]
-      .filter(([id]) => !unheard.some((grant) => grant.id === id))
+      .filter(([id]) => !undelivered.some((grant) => grant.id === id))
       .sort(([, a], [, b]) => a.priority - b.priority)
       .map(([id, waiter]) => {
         waiter.since ??= now;
-        return { ...waiter.want(), id, since: waiter.since };
+        return { ...waiter.describe(), id, since: waiter.since };
       });
-    const grants = [...this.#held.values(), ...unheard];
+    const grants = [...this.#held.values(), ...undelivered];
     const { leaseMs } = this.store;
     const active = wants.length + grants.length > 0;
     this.#renewAt = active && leaseMs ? now + leaseMs * 0.3 : undefined;
@@ -110,7 +112,7 @@ export class StoreSession {
     else delete state.runs[this.#id];
   }
 
-  readonly #hear: StateVisitor = (state, now) => {
+  readonly #onState: StateVisitor = (state, now) => {
     this.latest = { state, now };
     const run = state.runs[this.#id];
     this.keys = run?.keys ?? this.keys;

@@ -20,61 +20,63 @@ const [endpoint] = requireModels(readInputs(given, new Redactor()));
 const [key] = endpoint.keys;
 const windowTokens = Number(process.env.DIFFPOOL_LIVE_WINDOW);
 const runtime = { clock: systemClock, signal: new AbortController().signal };
-const QUESTION = {
+const PROMPT = {
   system: CHECK_INSTRUCTIONS,
   user: '1 + const half = total / 0;\nFinding: this divides by zero.',
   schema: CHECK_SCHEMA,
 };
 
-describe.each(given.api ? [endpoint.api] : APIS)('the %s wire', { timeout: 900_000 }, async (api) => {
-  const candidate = { ...endpoint, api };
-  const first = await probe(candidate, key, QUESTION, 30, runtime);
-  const spoken = test.skipIf(first.fault?.kind === 'address' && api !== endpoint.api);
+describe.each(given.api ? [endpoint.api] : APIS)('the %s API', { timeout: 900_000 }, async (api) => {
+  const config = { ...endpoint, api };
+  const first = await probe(config, key, PROMPT, 30, runtime);
+  const testIfServed = test.skipIf(first.failure?.kind === 'address' && api !== endpoint.api);
   const ask = async () => {
-    const heard = { streamed: false };
-    const onFirstEvent = () => Object.assign(heard, { streamed: true });
+    const state = { streamed: false };
+    const onFirstEvent = () => Object.assign(state, { streamed: true });
     return {
       ...(await send({
-        candidate,
+        config,
         key,
-        prompt: QUESTION,
-        options: { ...first.options, outputCap: 2048 },
+        prompt: PROMPT,
+        params: { ...first.params, outputCap: 2048 },
         signal: AbortSignal.timeout(180_000),
         onFirstEvent,
       })),
-      ...heard,
+      ...state,
     };
   };
 
-  spoken('streams a reply to its end, and counts its tokens', async () => {
+  testIfServed('streams a reply to its end, and counts its tokens', async () => {
     const { reply, streamed } = await ask();
-    expect([streamed, reply.text !== '', ['complete', 'cut-off'].includes(reply.end)]).toEqual([true, true, true]);
-    expect(reply.inputTokens).toBeGreaterThan(QUESTION.system.length / 8);
+    expect(streamed).toBe(true);
+    expect(reply.text).not.toBe('');
+    expect(['complete', 'cut-off']).toContain(reply.end);
+    expect(reply.inputTokens).toBeGreaterThan(PROMPT.system.length / 8);
     expect(reply.outputTokens).toBeGreaterThan(0);
   });
 
-  spoken('gives schema-shaped output, unless the server ignores the schema', async ({ skip }) => {
-    const { reply, fault } = await ask();
+  testIfServed('gives schema-shaped output, unless the server ignores the schema', async ({ skip }) => {
+    const { reply, failure } = await ask();
     // A small model may ramble until it is cut off, and some servers take a schema and do not enforce it.
-    if (fault?.kind === 'cut-off') skip('the reply was cut off');
-    if (first.options.format !== initialParams(candidate).format) skip('the server refuses a schema');
+    if (failure?.kind === 'cut-off') skip('the reply was cut off');
+    if (first.params.format !== initialParams(config).format) skip('the server refuses a schema');
     if (!reply.text.trimStart().startsWith('{')) skip('the server ignores the schema');
     expect(parseCheck(reply.text)).toBeDefined();
   });
 
-  spoken('blames a wrong key', async ({ skip }) => {
+  testIfServed('recognises a wrong key', async ({ skip }) => {
     if (!key) skip('the server has no keys');
-    expect((await probe(candidate, 'a-wrong-key', QUESTION, 180, runtime)).fault?.kind).toBe('key');
+    expect((await probe(config, 'a-wrong-key', PROMPT, 180, runtime)).failure?.kind).toBe('key');
   });
 
-  spoken('blames a request that is larger than the window', async ({ skip }) => {
+  testIfServed('recognises a request that is larger than the window', async ({ skip }) => {
     if (!windowTokens) skip('DIFFPOOL_LIVE_WINDOW is not set');
-    expect((await probe(candidate, key, probePrompt(8 * windowTokens), 600, runtime, first.options)).fault?.kind).toBe(
+    expect((await probe(config, key, probePrompt(8 * windowTokens), 600, runtime, first.params)).failure?.kind).toBe(
       'too-large',
     );
   });
 
-  spoken('posts nothing but findings about real code, and passes only when every file was answered for', async () => {
+  testIfServed('posts nothing but findings about real code, and passes only when every file was reviewed', async () => {
     const { github } = await setUpPullRequest(SAMPLE_BASE, SAMPLE_HEAD);
     const inputs = {
       ...Object.fromEntries(Object.entries(given).filter(([, value]) => value)),
@@ -89,7 +91,8 @@ describe.each(given.api ? [endpoint.api] : APIS)('the %s wire', { timeout: 900_0
       report.findings.map(({ placement, title }) => `${placement}: ${title}`),
     );
     const failed = report.files.some(({ status }) => status === 'failed');
-    expect([code, report.status === 'complete']).toEqual([Number(failed), !failed]);
+    expect(code).toBe(failed ? 1 : 0);
+    expect(report.status === 'complete').toBe(!failed);
     const sources = [...Object.values(SAMPLE_BASE), ...Object.values(SAMPLE_HEAD)].join('');
     const posted = report.findings.filter(({ placement }) => placement === 'inline' || placement === 'summary');
     expect(posted.filter((finding) => !finding.code.length || !sources.includes(finding.code.join('\n')))).toEqual([]);

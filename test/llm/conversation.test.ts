@@ -41,9 +41,9 @@ describe('a conversation', () => {
 });
 
 describe('a follow-up', () => {
-  function setUp(run, behave = () => undefined) {
+  function setUp(run, respond = () => undefined) {
     const clock = new FakeClock();
-    const { transport, sent } = fakeTransport(clock, behave);
+    const { transport, sent } = fakeTransport(clock, respond);
     return { clock, sent, ...simulatedClient(clock, transport, run) };
   }
 
@@ -57,8 +57,8 @@ describe('a follow-up', () => {
 
   test('gets another key of that account when the key is full, and then any key', async () => {
     const { clock, sent, ask } = setUp(
-      { keys: ['key-a', 'key-b', 'key-c'], limits: { 'max-in-flight': 1 } },
-      ({ key }) => ({ reading: { account: key === 'key-b' ? 'other' : 'same', allowances: {} } }),
+      { keys: ['key-a', 'key-b', 'key-c'], inputs: { 'max-in-flight': 1 } },
+      ({ key }) => ({ rateLimits: { account: key === 'key-b' ? 'other' : 'same', quotas: {} } }),
     );
     const { key } = await clock.run(ask('first'));
     await clock.run(Promise.all([ask('second'), ask('third')]));

@@ -1,8 +1,5 @@
-import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { classify } from '../../src/llm/failures.js';
-import { readRateLimits, readRetryDelay } from '../../src/llm/rate-limit-headers.js';
-import { detectTruncation } from '../../src/llm/truncation.js';
 
 const error = (message, more = {}) => JSON.stringify({ error: { message, ...more } });
 
@@ -30,7 +27,7 @@ test.each([
   ],
   ['key', 429, error('Rate limit exceeded: free-models-per-day')],
   ['key', 200, error('', { code: 'insufficient_quota' })],
-  ['key-doubt', 403, error('Forbidden')],
+  ['forbidden', 403, error('Forbidden')],
   [
     'rate-limit',
     429,
@@ -70,93 +67,11 @@ test.each([
   ['outage', 498, ''],
   ['outage', 408, ''],
   ['rejected', 400, error('Unknown name "x"')],
-])('the fault is %s for %i %s', (kind, status, body) => expect(classify(status, body).kind).toBe(kind));
+])('the failure is %s for %i %s', (kind, status, body) => expect(classify(status, body).kind).toBe(kind));
 
 test('a refusal for size tells what share would fit', () => {
   expect(classify(400, error('Request too large for gpt-4100 in org-77123: Limit 4,000, Requested 16000.')).fits).toBe(
     0.25,
   );
   expect(classify(400, error('prompt is too long: 400000 tokens > 200000 maximum')).fits).toBe(0.5);
-});
-
-describe('waits', () => {
-  const now = Date.UTC(2027, 0, 2, 12);
-  const at = (seconds) => new Date(now + seconds * 1000);
-
-  test.each([
-    [{ 'retry-after': '1.5' }, '', 1500],
-    [{ 'retry-after': ['1', '3'] }, '', 3000],
-    [{ 'retry-after': at(7).toUTCString() }, '', 7000],
-    [{ 'retry-after': at(3607).toUTCString(), date: at(3600).toUTCString() }, '', 7000],
-    [{ 'retry-after-ms': '250.5' }, '', 250.5],
-    [{ 'retry-after': '1' }, 'Please try again in 2m59.5s.', 179_500],
-    [{}, 'Please try again in 640ms', 640],
-    [{}, 'Please retry after 86400 seconds.', 86_400_000],
-    [{}, '{"retryDelay":"45.5s"}', 45_500],
-    [{}, `{"metadata":{"headers":{"X-RateLimit-Reset":"${now + 9000}"}}}`, 9000],
-    [{ 'x-ratelimit-reset': String(now / 1000 + 4) }, '', 4000],
-    [
-      { 'x-ratelimit-limit-tokens': '9', 'x-ratelimit-remaining-tokens': '0', 'x-ratelimit-reset-tokens': '6m0s' },
-      '',
-      360_000,
-    ],
-    [
-      { 'x-ratelimit-limit-tokens': '-1', 'x-ratelimit-remaining-tokens': '-1', 'x-ratelimit-reset-tokens': '0' },
-      '',
-      undefined,
-    ],
-    [{ 'retry-after': 'soon' }, '', undefined],
-    [{ 'retry-after': '-5' }, '', undefined],
-  ])('%j %s', (headers, body, ms) => expect(readRetryDelay(headers, body, now)).toBe(ms));
-
-  test("Anthropic's allowances and account are read", () => {
-    const field = (name) => `anthropic-ratelimit-input-tokens-${name}`;
-    const headers = {
-      [field('limit')]: '100',
-      [field('remaining')]: '40',
-      [field('reset')]: at(36).toISOString(),
-      'anthropic-organization-id': 'o',
-    };
-    expect(readRateLimits(headers, now)).toEqual({
-      account: 'o',
-      allowances: { tokens: { limit: 100, remaining: 40, resetMs: 36_000 } },
-    });
-  });
-
-  test('any headers give a wait that is a real length of time, or none', () => {
-    const names = [
-      'retry-after',
-      'retry-after-ms',
-      'date',
-      'x-ratelimit-reset',
-      ...['limit', 'remaining', 'reset'].map((name) => `x-ratelimit-${name}-tokens`),
-    ];
-    const value = fc.oneof(
-      fc.string(),
-      fc.double().map(String),
-      fc.date().map(String),
-      fc.stringMatching(/^[\d.]{1,30}(ms|[hms]){0,2}$/),
-    );
-    fc.assert(
-      fc.property(fc.dictionary(fc.constantFrom(...names), value), value, (headers, text) => {
-        const numbers = [
-          readRetryDelay(headers, `try again in ${text}`, now),
-          ...Object.values(readRateLimits(headers, now).allowances.tokens ?? {}),
-        ];
-        expect(numbers.filter((ms) => ms !== undefined && !(ms >= 0 && Number.isFinite(ms)))).toEqual([]);
-      }),
-      { numRuns: 2000 },
-    );
-  });
-});
-
-test.each([
-  [undefined, false],
-  [1, false],
-  [11_000, false],
-  [8500, false],
-  [8192, true],
-  [3000, true],
-])('%s counted tokens for 40,000 characters: cut is %s', (tokens, cut) => {
-  expect(Boolean(detectTruncation({ system: '', user: '12 + sum += item.size;\n'.repeat(1740) }, tokens))).toBe(cut);
 });

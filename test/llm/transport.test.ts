@@ -8,12 +8,12 @@ import { serve } from '../support/server.js';
 const prompt = { system: 'Rules.', user: 'Code.', schema: { name: 'review', schema: { type: 'object' } } };
 
 function call(baseUrl, api, more = {}) {
-  const candidate = { model: 'm', baseUrl, api, keys: KEYS, headers: {}, ...more };
+  const config = { model: 'm', baseUrl, api, keys: KEYS, headers: {}, ...more };
   return send({
-    candidate,
+    config,
     key: KEYS[0],
     prompt,
-    options: initialParams(candidate),
+    params: initialParams(config),
     signal: AbortSignal.timeout(30_000),
   });
 }
@@ -24,35 +24,34 @@ async function answeredWith(api, body, status = 200, headers = {}) {
 }
 const events = (...payloads) => payloads.map((payload) => `data: ${JSON.stringify(payload)}\n\n`).join('');
 
-describe.each(['chat', 'responses', 'messages'])('the %s wire', (api) => {
+describe.each(['chat', 'responses', 'messages'])('the %s API', (api) => {
   const against = async (override, more) => {
     const provider = closeAfterTest(await startProvider({ override: () => override }));
-    return { ...(await call(provider.url, api, more)), asked: provider.requests[0] };
+    return { ...(await call(provider.url, api, more)), recorded: provider.requests[0] };
   };
 
   test('streams the answer alone, and counts its tokens', async () => {
-    const { reply, fault, asked } = await against({ reply: 'Grüße 😀', inputTokens: 77 });
-    expect([fault, reply]).toEqual([
-      undefined,
-      { text: 'Grüße 😀', end: 'complete', inputTokens: 77, outputTokens: 22 },
-    ]);
-    const body = JSON.stringify(asked.body);
+    const { reply, failure, recorded } = await against({ reply: 'Grüße 😀', inputTokens: 77 });
+    expect(failure).toBeUndefined();
+    expect(reply).toMatchObject({ text: 'Grüße 😀', end: 'complete', inputTokens: 77, outputTokens: 22 });
+    const body = JSON.stringify(recorded.body);
     expect(body).toMatch(/Rules\..*Code\..*"stream":true.*json_schema/);
     expect(body).not.toMatch(/tool|temperature|effort/);
-    expect(asked.body.store).toBe(api === 'responses' ? false : undefined);
+    expect(recorded.body.store).toBe(api === 'responses' ? false : undefined);
   });
 
-  test("sends the user's options and headers", async () => {
-    const { asked } = await against({}, { temperature: 0, effort: 'low', headers: { 'X-Team': 'pay' } });
-    expect(JSON.stringify(asked.body)).toMatch(/effort":"low"/);
-    expect([asked.body.temperature, asked.headers['x-team']]).toEqual([0, 'pay']);
+  test("sends the user's parameters and headers", async () => {
+    const { recorded } = await against({}, { temperature: 0, effort: 'low', headers: { 'X-Team': 'pay' } });
+    expect(JSON.stringify(recorded.body)).toMatch(/effort":"low"/);
+    expect(recorded.body.temperature).toBe(0);
+    expect(recorded.headers['x-team']).toBe('pay');
   });
 
   test.each([
     [{ cutOff: true }, 'cut-off'],
     [{ drop: true }, 'outage'],
     [{ endless: true, reply: 'again and again ' }, 'unreadable'],
-  ])('%j is a failure', async (override, kind) => expect((await against(override)).fault?.kind).toBe(kind));
+  ])('%j is a failure', async (override, kind) => expect((await against(override)).failure?.kind).toBe(kind));
 });
 
 test.each([
@@ -81,8 +80,8 @@ test.each([
   ['messages', `event: error\n${events({ type: 'error', error: { type: 'overloaded_error' } })}`, 'outage'],
   ['messages', events({ type: 'message_delta', delta: { stop_reason: 'refusal' } }), 'filtered'],
   ['messages', events({ type: 'message_delta', delta: { stop_reason: 'schema_enforcement_failed' } }), 'outage'],
-])('inside a 200 on %s, %s is a fault of kind %s', async (api, body, kind) => {
-  expect((await answeredWith(api, body)).fault?.kind).toBe(kind);
+])('inside a 200 on %s, %s is a failure of kind %s', async (api, body, kind) => {
+  expect((await answeredWith(api, body)).failure?.kind).toBe(kind);
 });
 
 test.each([
@@ -94,34 +93,33 @@ test.each([
   ],
 ])('a server that does not stream %s is understood', async (api, body) => {
   expect(await answeredWith(api, `\n\n${JSON.stringify(body)}`)).toMatchObject({
-    fault: undefined,
+    failure: undefined,
     reply: { text: 'hi' },
   });
 });
 
-test("a stream that stays open after its last word is not waited for, and Groq's usage is read", async () => {
+test("a stream that stays open after its finish reason is not waited for, and Groq's usage is read", async () => {
   const last = events({
     choices: [{ delta: { content: 'hi' }, finish_reason: 'stop' }],
     x_groq: { usage: { prompt_tokens: 5 } },
   });
   const { url } = closeAfterTest(await serve((_, response) => response.write(last)));
-  expect(await call(url, 'chat')).toMatchObject({ fault: undefined, reply: { text: 'hi', inputTokens: 5 } });
+  expect(await call(url, 'chat')).toMatchObject({ failure: undefined, reply: { text: 'hi', inputTokens: 5 } });
 });
 
 test('a redirect is not followed', async () => {
   const other = closeAfterTest(await startProvider());
-  const { fault } = await answeredWith('chat', '', 307, { location: `${other.url}/chat/completions` });
-  expect([fault?.kind, other.requests]).toEqual(['address', []]);
-  expect(fault?.reason).toContain('base-url');
+  const { failure } = await answeredWith('chat', '', 307, { location: `${other.url}/chat/completions` });
+  expect(failure?.kind).toBe('address');
+  expect(other.requests).toEqual([]);
+  expect(failure?.reason).toContain('base-url');
 });
 
 test("Azure's deployments get their own key header and keep their query", async () => {
   const provider = closeAfterTest(await startProvider());
   await call(`${provider.origin}/openai/deployments/d?api-version=1`, 'chat');
   const [{ path, headers }] = provider.requests;
-  expect([path, headers['api-key'], headers.authorization]).toEqual([
-    '/openai/deployments/d/chat/completions?api-version=1',
-    KEYS[0],
-    undefined,
-  ]);
+  expect(path).toBe('/openai/deployments/d/chat/completions?api-version=1');
+  expect(headers['api-key']).toBe(KEYS[0]);
+  expect(headers.authorization).toBeUndefined();
 });

@@ -8,7 +8,7 @@ import { FakeClock } from '../support/clocks.js';
 import { REQUEST_MS, simulateCrowd } from '../support/crowd.js';
 import { fakeTransport, simulatedClient } from '../support/simulation.js';
 
-const NEED = { tokens: 100, priority: 1, avoid: [], backlog: 0, patient: true };
+const OPTIONS = { tokens: 100, priority: 1, avoid: [], backlog: 0, hasFallback: false };
 
 function poolOf(keyCount, maxInFlight, budgetMs = 1e9) {
   const clock = new FakeClock();
@@ -24,8 +24,8 @@ function poolOf(keyCount, maxInFlight, budgetMs = 1e9) {
     startedAt: clock.now(),
     deadline: clock.now() + budgetMs,
   });
-  const acquire = (need, signal = new AbortController().signal) =>
-    pool.acquire({ model: 'm', keys }, { ...NEED, ...need }, signal);
+  const acquire = (options, signal = new AbortController().signal) =>
+    pool.acquire({ model: 'm', keys }, { ...OPTIONS, ...options }, signal);
   return { clock, keys, pool, store, warnings, acquire };
 }
 
@@ -39,7 +39,7 @@ describe('the rules', () => {
         waitMs: fc.option(fc.nat(20_000), { nil: undefined }),
       }),
     },
-    { weight: 3, arbitrary: fc.constant({ kind: 'strike', reason: 'refused' }) },
+    { weight: 3, arbitrary: fc.constant({ kind: 'refuse', reason: 'refused' }) },
   );
   const job = fc.record({
     startMs: fc.nat(3000),
@@ -58,7 +58,9 @@ describe('the rules', () => {
         jobs,
         async (keyCount, cap, all) => {
           const { clock, keys, pool, store, warnings, acquire } = poolOf(keyCount, cap);
-          const expected = new Map(keys.map((key) => [key, { inFlight: 0, coolUntil: 0, strikes: 0, evicted: false }]));
+          const expected = new Map(
+            keys.map((key) => [key, { inFlight: 0, coolUntil: 0, refusals: 0, evicted: false }]),
+          );
           const work = all.map(async ({ startMs, holdMs, giveUpMs, outcome, revoked }) => {
             await sleep(clock, startMs);
             const stop = new AbortController();
@@ -67,22 +69,24 @@ describe('the rules', () => {
             if (lease.refused)
               return expect(stop.signal.aborted || [...expected.values()].every(({ evicted }) => evicted)).toBe(true);
             const key = expected.get(lease.key);
-            expect([++key.inFlight <= cap, clock.now() >= key.coolUntil, key.evicted]).toEqual([true, true, false]);
+            expect(++key.inFlight).toBeLessThanOrEqual(cap);
+            expect(clock.now()).toBeGreaterThanOrEqual(key.coolUntil);
+            expect(key.evicted).toBe(false);
             await sleep(clock, holdMs);
             const result = revoked ? outcome : { kind: 'evict', reason: 'revoked' };
             key.inFlight--;
             key.coolUntil = Math.max(key.coolUntil, clock.now() + (result.waitMs ?? 0));
-            key.strikes = result.kind === 'answered' ? 0 : key.strikes + Number(result.kind === 'strike');
-            key.evicted ||= result.kind === 'evict' || key.strikes === 5;
+            key.refusals = result.kind === 'answered' ? 0 : key.refusals + Number(result.kind === 'refuse');
+            key.evicted ||= result.kind === 'evict' || key.refusals === 5;
             lease.release(result);
             lease.release(result);
           });
           await clock.run(Promise.all(work));
           await pool.close();
-          expect(keys.map((key) => Boolean(key.evictedFor))).toEqual(
+          expect(keys.map((key) => Boolean(key.evictionReason))).toEqual(
             [...expected.values()].map(({ evicted }) => evicted),
           );
-          expect(warnings).toHaveLength(keys.filter((key) => key.evictedFor).length);
+          expect(warnings).toHaveLength(keys.filter((key) => key.evictionReason).length);
           await store.update((state) => expect(state.runs).toEqual({}));
         },
       ),
@@ -100,15 +104,16 @@ describe('the rules', () => {
     const { clock, keys, acquire } = poolOf(1, 1, 60_000);
     (await acquire()).release({ kind: 'rate-limited', waitMs: 86_400_000 });
     expect(await clock.run(acquire())).toEqual({ refused: 'cooling' });
-    expect([clock.elapsed, keys[0].report(0).state]).toEqual([0, 'cooling']);
+    expect(clock.elapsed).toBe(0);
+    expect(keys[0].report(0).state).toBe('cooling');
   });
 });
 
-describe('what is learned', () => {
-  async function runOn(behave, questions, run) {
+describe('the pool learns', () => {
+  async function runOn(respond, requests, run) {
     const clock = new FakeClock();
-    const { transport, sent } = fakeTransport(clock, (request, inFlight) => behave(request, inFlight, clock));
-    const kinds = await clock.run(simulatedClient(clock, transport, run).askAll(questions));
+    const { transport, sent } = fakeTransport(clock, (request, inFlight) => respond(request, inFlight, clock));
+    const kinds = await clock.run(simulatedClient(clock, transport, run).askAll(requests));
     expect(new Set(kinds)).toEqual(new Set(['answered']));
     return { ms: clock.elapsed, refused: sent.filter(({ status }) => status === 429).length };
   }
@@ -126,9 +131,9 @@ describe('what is learned', () => {
   });
 
   test('that keys share an account', async () => {
-    const reading = { account: 'org-1', allowances: {} };
+    const rateLimits = { account: 'org-1', quotas: {} };
     const { ms, refused } = await runOn(
-      (_, inFlight) => ({ reading, ...(inFlight.length >= 3 ? LIMITED : SLOW) }),
+      (_, inFlight) => ({ rateLimits, ...(inFlight.length >= 3 ? LIMITED : SLOW) }),
       60,
       { keys: ['a', 'b', 'c', 'd', 'e'] },
     );
@@ -141,14 +146,14 @@ describe('what is learned', () => {
     expect(ms).toBeLessThan(1.25 * 100_000);
   });
 
-  test('the pace that headers announce', async () => {
+  test('the rate that headers announce', async () => {
     const bucket = { level: 10, at: 0 };
-    const behave = ({ at }) => {
+    const respond = ({ at }) => {
       Object.assign(bucket, { level: Math.min(10, bucket.level + (at - bucket.at) / 6000), at });
       if (bucket.level < 1) return LIMITED;
-      return { reading: { allowances: { requests: { limit: 10, remaining: Math.floor(--bucket.level) } } } };
+      return { rateLimits: { quotas: { requests: { limit: 10, remaining: Math.floor(--bucket.level) } } } };
     };
-    const { ms, refused } = await runOn(behave, 30, { keys: ['a'] });
+    const { ms, refused } = await runOn(respond, 30, { keys: ['a'] });
     expect(refused).toBe(0);
     expect(ms).toBeLessThan(1.1 * 120_000);
   });
@@ -157,7 +162,8 @@ describe('what is learned', () => {
 describe('a crowd of runs', () => {
   test('with a store: no 429, no idle slot, and no small run stuck behind a large one', async () => {
     const { results, floorMs, lastMs, refused } = await simulateCrowd(60, 4, true);
-    expect([refused, results.every(({ complete }) => complete)]).toEqual([0, true]);
+    expect(refused).toBe(0);
+    expect(results.filter(({ complete }) => !complete)).toEqual([]);
     expect(lastMs).toBeLessThan(1.15 * floorMs);
     const slowest = (size) => Math.max(...results.filter((run) => run.size === size).map(({ ms }) => ms));
     expect(slowest(2)).toBeLessThan(slowest(60) / 2 + REQUEST_MS);

@@ -10,7 +10,7 @@ import { change } from '../support/code.js';
 import { closeAfterTest, setUpPullRequest } from '../support/pull-request.js';
 import { REDIS, startRedis } from '../support/redis.js';
 
-const NEED = { tokens: 1, priority: 1, avoid: [], backlog: 0, patient: true };
+const OPTIONS = { tokens: 1, priority: 1, avoid: [], backlog: 0, hasFallback: false };
 
 function join(url, clock = systemClock, budgetMs = 600_000) {
   const warnings = [];
@@ -20,7 +20,7 @@ function join(url, clock = systemClock, budgetMs = 600_000) {
   const pool = closeAfterTest(
     new Pool({ keys, maxInFlight: 2, store, clock, log, startedAt: clock.now(), deadline: clock.now() + budgetMs }),
   );
-  return { warnings, acquire: () => pool.acquire({ model: 'm', keys }, NEED, new AbortController().signal), pool };
+  return { warnings, acquire: () => pool.acquire({ model: 'm', keys }, OPTIONS, new AbortController().signal), pool };
 }
 
 function inspect(url) {
@@ -35,7 +35,8 @@ describe.skipIf(!REDIS)('a pool shared through a real server', () => {
     const runs = [0, 3_600_000, -3_600_000, 0].map((skew) =>
       join(url, { ...systemClock, now: () => systemClock.now() + skew }),
     );
-    let [inFlight, peak] = [0, 0];
+    let inFlight = 0;
+    let peak = 0;
     const request = async (run) => {
       const lease = await run.acquire();
       peak = Math.max(peak, ++inFlight);
@@ -44,7 +45,8 @@ describe.skipIf(!REDIS)('a pool shared through a real server', () => {
       lease.release({ kind: 'answered' });
     };
     await Promise.all(runs.flatMap((run) => Array.from({ length: 8 }, () => request(run))));
-    expect([peak, runs.flatMap(({ warnings }) => warnings)]).toEqual([2, []]);
+    expect(peak).toBe(2);
+    expect(runs.flatMap(({ warnings }) => warnings)).toEqual([]);
   });
 
   test('shares a cooldown, in a record that expires and holds no key', async () => {
@@ -72,11 +74,12 @@ describe.skipIf(!REDIS)('a pool shared through a real server', () => {
     };
     await inspect(url).hset('diffpool:v1:test', 'stamp', 1, 'state', JSON.stringify(state));
     const run = join(url);
-    expect([(await run.acquire()).key.id, run.warnings]).toEqual([key, []]);
+    expect((await run.acquire()).key.id).toBe(key);
+    expect(run.warnings).toEqual([]);
     expect(Date.now()).toBeGreaterThanOrEqual(expiresAt);
   });
 
-  test('goes on alone, with one warning and its own leases, when the server dies', async () => {
+  test('continues alone, with one warning and its own leases, when the server dies', async () => {
     const server = closeAfterTest(await startRedis());
     const run = join(server.url);
     const held = [await run.acquire(), await run.acquire()];
@@ -94,7 +97,8 @@ describe.skipIf(!REDIS)('a pool shared through a real server', () => {
     const { base, head } = change(4, 60);
     const { github, provider } = await setUpPullRequest(base, head);
     const { outputs, stdout } = await runBundle(github, provider, { 'pool-url': server.url });
-    expect([outputs.status, (await inspect(server.url).keys('*')).length]).toEqual(['complete', 1]);
+    expect(outputs.status).toBe('complete');
+    expect(await inspect(server.url).keys('*')).toHaveLength(1);
     expect(stdout).toContain(`::add-mask::${server.password}\n`);
     expect(stdout).not.toContain('::warning');
   });

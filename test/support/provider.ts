@@ -24,7 +24,7 @@ export interface RecordedRequest {
   start: number;
   end?: number;
   status?: number;
-  /** A whole, true answer went out. */
+  /** The default reply was sent in full. */
   answered?: boolean;
 }
 
@@ -54,7 +54,7 @@ export interface ProviderOptions {
   accounts?: Record<string, Account>;
   latency?: { firstByteMs: number; perLineMs: number; sigma: number };
   seed?: number;
-  override?(asked: RecordedRequest): ReplyOverride | undefined | false | Promise<ReplyOverride | undefined>;
+  override?(recorded: RecordedRequest): ReplyOverride | undefined | false | Promise<ReplyOverride | undefined>;
 }
 
 export function findingsIn(text: string) {
@@ -96,7 +96,7 @@ export async function startProvider(options: ProviderOptions = {}) {
       headers['x-api-key'] ?? headers['api-key'] ?? headers.authorization?.slice('Bearer '.length) ?? '',
     );
     const isCheck = text.includes('## The finding');
-    const asked: RecordedRequest = {
+    const recorded: RecordedRequest = {
       index: provider.requests.length,
       key,
       path,
@@ -106,19 +106,19 @@ export async function startProvider(options: ProviderOptions = {}) {
       isCheck,
       start: performance.now(),
     };
-    provider.requests.push(asked);
+    provider.requests.push(recorded);
 
     const account: Account | undefined = accounts[key];
     let override = account
-      ? (await provider.override?.(asked)) || {}
+      ? (await provider.override?.(recorded)) || {}
       : httpError(401, `Incorrect API key provided: ${key}`);
     if (!override.status && (account.active ?? 0) >= (account.concurrency ?? Number.POSITIVE_INFINITY))
       override = httpError(429, 'Too many at once', { 'retry-after': '2' });
-    const named = account?.organization ? { 'openai-organization': account.organization } : {};
-    asked.status = override.status ?? 200;
+    const accountHeaders = account?.organization ? { 'openai-organization': account.organization } : {};
+    recorded.status = override.status ?? 200;
     if (override.status) {
-      asked.end = performance.now();
-      const sent = { ...named, ...override.headers };
+      recorded.end = performance.now();
+      const sent = { ...accountHeaders, ...override.headers };
       return typeof override.body === 'string'
         ? response.writeHead(override.status, sent).end(override.body)
         : sendJson(response, override.status, override.body, sent);
@@ -126,13 +126,15 @@ export async function startProvider(options: ProviderOptions = {}) {
 
     account.active = (account.active ?? 0) + 1;
     const finish = () => {
-      if (asked.end === undefined) account.active = (account.active ?? 0) - 1;
-      asked.end ??= performance.now();
+      if (recorded.end === undefined) account.active = (account.active ?? 0) - 1;
+      recorded.end ??= performance.now();
     };
     response.on('close', finish);
     if (override.hang) return;
-    const honest = isCheck ? { verdict: 'confirmed', reason: 'It is unchecked.' } : { findings: findingsIn(text) };
-    const answer = typeof override.reply === 'string' ? override.reply : JSON.stringify(override.reply ?? honest);
+    const defaultReply = isCheck
+      ? { verdict: 'confirmed', reason: 'It is unchecked.' }
+      : { findings: findingsIn(text) };
+    const answer = typeof override.reply === 'string' ? override.reply : JSON.stringify(override.reply ?? defaultReply);
     const [first, ...rest] = stream({
       text: answer,
       input: override.inputTokens ?? Math.ceil(raw.length / 4),
@@ -142,11 +144,14 @@ export async function startProvider(options: ProviderOptions = {}) {
     const factor = random.factor(latency.sigma);
     const wait = (ms: number) => ms > 0 && delay(ms, undefined, { ref: false });
     await wait(latency.firstByteMs * factor + (override.lateMs ?? 0));
-    response.writeHead(200, { 'content-type': 'text/event-stream', ...named, ...override.headers }).write(first);
+    response
+      .writeHead(200, { 'content-type': 'text/event-stream', ...accountHeaders, ...override.headers })
+      .write(first);
     await wait((text.match(/^\d+ \+ .{20}/gm)?.length ?? 0) * latency.perLineMs * factor);
-    const pour = () => response.write((rest[1] ?? '').repeat(2000), (error) => error || setImmediate(pour));
-    if (override.endless) return pour();
-    asked.answered = !response.destroyed && !override.drop && !override.cutOff && override.reply === undefined;
+    const writeForever = () =>
+      response.write((rest[1] ?? '').repeat(2000), (error) => error || setImmediate(writeForever));
+    if (override.endless) return writeForever();
+    recorded.answered = !response.destroyed && !override.drop && !override.cutOff && override.reply === undefined;
     finish();
     response.end(override.drop ? rest[0] : rest.join(''));
   });

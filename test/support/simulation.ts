@@ -1,14 +1,15 @@
-// Chains on a fake clock, with a provider that is only a function.
+// LLM clients on a fake clock, with a provider that is only a function.
 import { setMaxListeners } from 'node:events';
 import { LlmClient } from '../../src/llm/client.js';
 import { classify } from '../../src/llm/failures.js';
 import type { HttpCall } from '../../src/llm/transport.js';
+import type { RateLimitInfo } from '../../src/pool/pool.js';
 import type { PoolStore } from '../../src/pool/store.js';
 import { sleep } from '../../src/util/clock.js';
 import { Redactor } from '../../src/util/redactor.js';
-import type { FakeClock } from './clocks.js';
+import { FakeClock } from './clocks.js';
 
-export interface Sent {
+export interface SentRequest {
   key: string;
   model: string;
   text: string;
@@ -16,40 +17,40 @@ export interface Sent {
   status?: number;
 }
 
-export interface Behaviour {
+export interface FakeResponse {
   status?: number;
   body?: string;
   waitMs?: number;
   firstEventMs?: number;
   ms?: number;
-  reading?: Parameters<NonNullable<HttpCall['onReading']>>[0];
+  rateLimits?: RateLimitInfo;
 }
 
 export function fakeTransport(
   clock: FakeClock,
-  behave: (sent: Sent, inFlight: Sent[]) => Behaviour | undefined | false,
+  respond: (sent: SentRequest, inFlight: SentRequest[]) => FakeResponse | undefined | false,
 ) {
-  const sent: Sent[] = [];
-  const inFlight = new Set<Sent>();
-  const transport = async ({ key, candidate, prompt, signal, onRateLimits, onFirstEvent }: HttpCall) => {
-    const request: Sent = { key, model: candidate.model, text: prompt.user, at: clock.elapsed };
+  const sent: SentRequest[] = [];
+  const inFlight = new Set<SentRequest>();
+  const transport = async ({ key, config, prompt, signal, onRateLimits, onFirstEvent }: HttpCall) => {
+    const request: SentRequest = { key, model: config.model, text: prompt.user, at: clock.elapsed };
     const {
       status = 200,
       body = '',
       waitMs,
       firstEventMs = 100,
       ms = 1000,
-      reading,
-    } = behave(request, [...inFlight]) || {};
+      rateLimits,
+    } = respond(request, [...inFlight]) || {};
     sent.push(Object.assign(request, { status }));
     if (status === 200) inFlight.add(request);
     await sleep(clock, status === 200 ? firstEventMs : 20, signal);
-    if (reading) onRateLimits?.(reading);
-    if (status !== 200) return { reply: { text: '' }, fault: { ...classify(status, body), waitMs }, free: true };
+    if (rateLimits) onRateLimits?.(rateLimits);
+    if (status !== 200) return { reply: { text: '' }, failure: { ...classify(status, body), waitMs }, free: true };
     if (!signal.aborted) onFirstEvent?.();
     await sleep(clock, ms, signal);
     inFlight.delete(request);
-    if (signal.aborted) return { reply: { text: '' }, fault: classify(500, ''), free: false };
+    if (signal.aborted) return { reply: { text: '' }, failure: classify(500, ''), free: false };
     return { reply: { text: 'ok', inputTokens: Math.ceil(prompt.user.length / 4), outputTokens: 10 }, free: false };
   };
   return { transport, sent };
@@ -58,7 +59,7 @@ export function fakeTransport(
 export interface SimulatedRun {
   keys?: string[];
   models?: string[];
-  limits?: object;
+  inputs?: object;
   budgetMs?: number;
   store?: PoolStore;
 }
@@ -73,12 +74,18 @@ export function simulatedClient(
   setMaxListeners(0, stop.signal);
   clock.after(budgetMs, () => stop.abort('time ran out'));
   const warnings: string[] = [];
-  const llm = new LlmClient({
-    candidates: models.map((model) => ({ model, keys, baseUrl: 'http://model.test/v1', api: 'chat', headers: {} })),
-    limits: { 'max-in-flight': 8, hedge: true, 'request-timeout': 180, 'token-budget': 0, ...run.limits },
-    ...{ clock, transport, store: run.store, signal: stop.signal, deadline: clock.now() + budgetMs },
-    ...{ redactor: new Redactor(), log: { info: () => {}, warn: (message: string) => void warnings.push(message) } },
-  });
+  const llm = new LlmClient(
+    models.map((model) => ({ model, keys, baseUrl: 'http://model.test/v1', api: 'chat', headers: {} })),
+    { 'max-in-flight': 8, hedge: true, 'request-timeout': 180, 'token-budget': 0, ...run.inputs },
+    {
+      clock,
+      signal: stop.signal,
+      deadline: clock.now() + budgetMs,
+      redactor: new Redactor(),
+      log: { info: () => {}, warn: (message: string) => warnings.push(message) },
+    },
+    { transport, store: run.store },
+  );
   const ask = (user: string, more = {}) =>
     llm.ask({
       prompt: { system: '', user, schema: { name: 'test', schema: {} } },
@@ -86,8 +93,8 @@ export function simulatedClient(
       priority: 2,
       ...more,
     });
-  /** As the dispatcher does: one question waits, and the next is asked when it has been sent. */
-  const askAll = async (amount: number, text = (index: number) => `question ${index}`) => {
+  /** As the dispatcher does: the next request is made once the one before it has been sent. */
+  const askAll = async (amount: number, text = (index: number) => `request ${index}`) => {
     const answers: ReturnType<typeof ask>[] = [];
     for (let index = 0; index < amount; index++) {
       await new Promise((onSent) =>
@@ -99,4 +106,14 @@ export function simulatedClient(
     return kinds;
   };
   return { llm, ask, askAll, warnings, stop };
+}
+
+/** A client and its provider on a new fake clock. */
+export function simulate(
+  respond: (sent: SentRequest, clock: FakeClock) => FakeResponse | undefined | false,
+  run?: SimulatedRun,
+) {
+  const clock = new FakeClock();
+  const { transport, sent } = fakeTransport(clock, (request) => respond(request, clock));
+  return { clock, sent, ...simulatedClient(clock, transport, run) };
 }

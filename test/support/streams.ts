@@ -1,6 +1,6 @@
-// How the simulated provider spells an answer on each wire.
+// The events that the simulated provider streams on each API.
 
-export interface Said {
+export interface StreamedReply {
   text: string;
   input: number;
   output: number;
@@ -8,20 +8,20 @@ export interface Said {
 }
 
 const data = (payload: object) => `data: ${JSON.stringify(payload)}\n\n`;
-const named = (type: string, fields = {}) => `event: ${type}\n${data({ type, ...fields })}`;
+const event = (type: string, fields = {}) => `event: ${type}\n${data({ type, ...fields })}`;
 const halves = (text: string) => [text.slice(0, text.length >> 1), text.slice(text.length >> 1)];
 
-export const STREAMS: Record<string, (said: Said) => string[]> = {
+export const STREAMS: Record<string, (reply: StreamedReply) => string[]> = {
   '/chat/completions': ({ text, input, output, cutOff }) => [
     data({ choices: [{ delta: { role: 'assistant', reasoning_content: '{"findings": []}' } }] }),
     ...halves(text).map((content) => data({ choices: [{ delta: { content }, finish_reason: null }] })),
     `${data({ choices: [{ delta: {}, finish_reason: cutOff ? 'length' : 'stop' }] })}${data({ choices: [], usage: { prompt_tokens: input, completion_tokens: output } })}data: [DONE]\n\n`,
   ],
   '/responses': ({ text, input, output, cutOff }) => {
-    const message = (words: string, phase?: string) => ({
+    const message = (content: string, phase?: string) => ({
       type: 'message',
       phase,
-      content: [{ type: 'output_text', text: words }],
+      content: [{ type: 'output_text', text: content }],
     });
     const status = cutOff ? 'incomplete' : 'completed';
     const response = {
@@ -30,20 +30,20 @@ export const STREAMS: Record<string, (said: Said) => string[]> = {
       usage: { input_tokens: input, output_tokens: output },
     };
     return [
-      named('response.created', { response: { status: 'in_progress', error: null } }),
-      ...['Let me look.', ...halves(text)].map((delta) => named('response.output_text.delta', { delta })),
-      named(`response.${status}`, { response }),
+      event('response.created', { response: { status: 'in_progress', error: null } }),
+      ...['Let me look.', ...halves(text)].map((delta) => event('response.output_text.delta', { delta })),
+      event(`response.${status}`, { response }),
     ];
   },
   '/messages': ({ text, input, output, cutOff }) => [
-    named('message_start', {
+    event('message_start', {
       message: { usage: { input_tokens: input - 1, cache_read_input_tokens: 1, output_tokens: 1 } },
     }),
-    named('content_block_delta', { delta: { type: 'thinking_delta', thinking: '{"findings": []}' } }) + named('ping'),
-    ...halves(text).map((part) => named('content_block_delta', { delta: { type: 'text_delta', text: part } })),
-    named('message_delta', {
+    event('content_block_delta', { delta: { type: 'thinking_delta', thinking: '{"findings": []}' } }) + event('ping'),
+    ...halves(text).map((part) => event('content_block_delta', { delta: { type: 'text_delta', text: part } })),
+    event('message_delta', {
       delta: { stop_reason: cutOff ? 'max_tokens' : 'end_turn' },
       usage: { output_tokens: output },
-    }) + named('message_stop'),
+    }) + event('message_stop'),
   ],
 };

@@ -25,7 +25,7 @@ export interface RequestParams {
 /** A reply, filled in as its events arrive. */
 export interface ModelReply {
   text: string;
-  /** Missing while the stream has not said that it is over. */
+  /** Missing while the stream has not content that it is over. */
   end?: 'complete' | 'cut-off' | 'refused' | 'broken';
   /** An error that came inside a 200. */
   error?: unknown;
@@ -35,7 +35,7 @@ export interface ModelReply {
 
 export interface ApiAdapter {
   headers(key: string): Record<string, string>;
-  body(model: string, prompt: Prompt, options: RequestParams): object;
+  body(model: string, prompt: Prompt, params: RequestParams): object;
   /** Reads one event of a stream, or the whole body from a server that did not stream. */
   read(payload: unknown, reply: ModelReply): void;
 }

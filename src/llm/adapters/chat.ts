@@ -16,7 +16,7 @@ const event = loose(
   }),
 );
 
-const ENDS: Record<string, ModelReply['end']> = {
+const FINISH_REASONS: Record<string, ModelReply['end']> = {
   stop: 'complete',
   eos: 'complete',
   end_turn: 'complete',
@@ -29,18 +29,18 @@ const ENDS: Record<string, ModelReply['end']> = {
 export const chat: ApiAdapter = {
   headers: bearer,
 
-  body: (model, prompt, options) => ({
+  body: (model, prompt, params) => ({
     model,
     messages: [{ role: 'system', content: prompt.system }, ...messagesOf(prompt)],
     stream: true,
-    stream_options: options.streamUsage ? { include_usage: true } : undefined,
+    stream_options: params.streamUsage ? { include_usage: true } : undefined,
     response_format: {
       schema: { type: 'json_schema', json_schema: { ...prompt.schema, strict: true } },
       json: { type: 'json_object' },
       text: undefined,
-    }[options.format],
-    temperature: options.temperature,
-    reasoning_effort: options.effort,
+    }[params.format],
+    temperature: params.temperature,
+    reasoning_effort: params.effort,
   }),
 
   read(payload, reply) {
@@ -48,13 +48,13 @@ export const chat: ApiAdapter = {
     if (payload === '[DONE]') reply.end ??= 'complete';
     const data = event.parse(payload);
     const choice = data?.choices?.[0];
-    const said = choice?.delta ?? choice?.message;
+    const content = choice?.delta ?? choice?.message;
     if (data?.error || choice?.error) reply.error = { error: data?.error ?? choice?.error };
-    reply.text += said?.content ?? '';
-    if (said?.refusal) reply.end = 'refused';
-    if (choice?.finish_reason) reply.end ??= ENDS[choice.finish_reason.toLowerCase()] ?? 'broken';
-    const counted = data?.usage ?? data?.x_groq?.usage;
-    reply.inputTokens = counted?.prompt_tokens ?? reply.inputTokens;
-    reply.outputTokens = counted?.completion_tokens ?? reply.outputTokens;
+    reply.text += content?.content ?? '';
+    if (content?.refusal) reply.end = 'refused';
+    if (choice?.finish_reason) reply.end ??= FINISH_REASONS[choice.finish_reason.toLowerCase()] ?? 'broken';
+    const counts = data?.usage ?? data?.x_groq?.usage;
+    reply.inputTokens = counts?.prompt_tokens ?? reply.inputTokens;
+    reply.outputTokens = counts?.completion_tokens ?? reply.outputTokens;
   },
 };

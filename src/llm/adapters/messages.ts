@@ -23,7 +23,7 @@ const event = loose(
   }),
 );
 
-const ENDS: Record<string, ModelReply['end']> = {
+const FINISH_REASONS: Record<string, ModelReply['end']> = {
   end_turn: 'complete',
   stop_sequence: 'complete',
   max_tokens: 'cut-off',
@@ -38,21 +38,21 @@ function withBreakpoint(content: string): object[] {
 export const messages: ApiAdapter = {
   headers: (key) => ({ 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) }),
 
-  body(model, prompt, options) {
+  body(model, prompt, params) {
     const { system, schema } = prompt;
-    const breakpoints = options.cacheMarks ? cacheBreakpoints(prompt) : [];
-    const format = options.format === 'schema' ? { type: 'json_schema', schema: schema.schema } : undefined;
+    const breakpoints = params.cacheMarks ? cacheBreakpoints(prompt) : [];
+    const format = params.format === 'schema' ? { type: 'json_schema', schema: schema.schema } : undefined;
     return {
       model,
-      system: options.cacheMarks ? withBreakpoint(system) : system,
+      system: params.cacheMarks ? withBreakpoint(system) : system,
       messages: messagesOf(prompt).map(({ role, content }, index) => ({
         role,
         content: breakpoints.includes(index) ? withBreakpoint(content) : content,
       })),
       stream: true,
-      max_tokens: options.outputCap,
-      output_config: format || options.effort ? { format, effort: options.effort } : undefined,
-      temperature: options.temperature,
+      max_tokens: params.outputCap,
+      output_config: format || params.effort ? { format, effort: params.effort } : undefined,
+      temperature: params.temperature,
     };
   },
 
@@ -64,13 +64,11 @@ export const messages: ApiAdapter = {
       if (part?.type === 'text' || part?.type === 'text_delta') reply.text += part.text ?? '';
     }
     const stop = data.delta?.stop_reason ?? data.stop_reason;
-    if (stop) reply.end = ENDS[stop] ?? 'broken';
-    const counted = data.usage ?? data.message?.usage;
+    if (stop) reply.end = FINISH_REASONS[stop] ?? 'broken';
+    const counts = data.usage ?? data.message?.usage;
     const input =
-      (counted?.input_tokens ?? 0) +
-      (counted?.cache_read_input_tokens ?? 0) +
-      (counted?.cache_creation_input_tokens ?? 0);
+      (counts?.input_tokens ?? 0) + (counts?.cache_read_input_tokens ?? 0) + (counts?.cache_creation_input_tokens ?? 0);
     if (input) reply.inputTokens = Math.max(input, reply.inputTokens ?? 0);
-    reply.outputTokens = counted?.output_tokens ?? reply.outputTokens;
+    reply.outputTokens = counts?.output_tokens ?? reply.outputTokens;
   },
 };

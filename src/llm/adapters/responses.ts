@@ -27,7 +27,7 @@ function finish(whole: z.output<typeof response>, reply: ModelReply): void {
 export const responses: ApiAdapter = {
   headers: bearer,
 
-  body: (model, prompt, options) => ({
+  body: (model, prompt, params) => ({
     model,
     instructions: prompt.system,
     input: prompt.turns?.length ? messagesOf(prompt) : prompt.user,
@@ -38,9 +38,9 @@ export const responses: ApiAdapter = {
       schema: { format: { type: 'json_schema', ...prompt.schema, strict: true } },
       json: { format: { type: 'json_object' } },
       text: undefined,
-    }[options.format],
-    temperature: options.temperature,
-    reasoning: options.effort && { effort: options.effort },
+    }[params.format],
+    temperature: params.temperature,
+    reasoning: params.effort && { effort: params.effort },
   }),
 
   read(payload, reply) {
