@@ -39,7 +39,7 @@ const BROKEN_FIX = {
 };
 
 /** A repository that holds what a clone would, without node_modules. */
-function published() {
+function publishedRepo() {
   const repo = closeAfterTest(new Repo());
   for (const path of ['dist', 'action.yml', 'package.json', 'config.schema.json', 'README.md'])
     cpSync(path, join(repo.folder, path), { recursive: true });
@@ -49,7 +49,7 @@ function published() {
 
 describe('a clean install', () => {
   test.each(['tarball', 'git URL'])('from a %s reviews, grammars included', async (source) => {
-    const origin = published();
+    const origin = publishedRepo();
     const home = origin.scratch();
     const npm = (cwd, ...args) =>
       execFileSync('npm', [...args, '--offline', '--no-audit', '--no-fund', '--silent'], {
@@ -67,7 +67,7 @@ describe('a clean install', () => {
   });
 
   test('of the action works from a fresh clone', async () => {
-    const origin = published();
+    const origin = publishedRepo();
     const clone = origin.scratch();
     git(clone, 'clone', '--quiet', origin.folder, '.');
     const { github, provider } = await setUpPullRequest({}, PYTHON, BROKEN_FIX);
@@ -78,13 +78,11 @@ describe('a clean install', () => {
       {},
       { main, workspace: github.repo.checkout('none') },
     );
-    expect([code, outputs.status, outputs.high, github.artifacts, report.findings[0].suggestion.oneClick]).toEqual([
-      0,
-      'complete',
-      '1',
-      ['diffpool'],
-      false,
-    ]);
+    expect(code).toBe(0);
+    expect(outputs.status).toBe('complete');
+    expect(outputs.high).toBe('1');
+    expect(github.artifacts).toEqual(['diffpool']);
+    expect(report.findings[0].suggestion.oneClick).toBe(false);
     expect(KEYS.filter((key) => !stdout.includes(`::add-mask::${key}\n`))).toEqual([]);
     expect(summary).toMatch(/\| Key \| Requests \| 429s \| Cooling \| State \| Reason \|/);
   });
@@ -97,14 +95,16 @@ describe('the action', () => {
     const { github, provider } = await setUpPullRequest({}, head);
     Object.assign(github, { readOnly: true, artifacts: ['diffpool'] });
     const { stdout, code } = await runBundle(github, provider);
-    expect([code, github.artifacts]).toEqual([0, ['diffpool', expect.stringMatching(/^diffpool-\w+$/)]]);
+    expect(code).toBe(0);
+    expect(github.artifacts).toEqual(['diffpool', expect.stringMatching(/^diffpool-\w+$/)]);
     expect(stdout).toMatch(/^::error title=Unchecked a,file=a.ts,line=5/m);
   });
 
   test('says where the report is on Enterprise Server', async () => {
     const { github, provider } = await setUpPullRequest({}, head);
     const { stdout, code, report } = await runBundle(github, provider, {}, { env: { GITHUB_SERVER_URL: github.api } });
-    expect([code, report.findings.length]).toEqual([0, 1]);
+    expect(code).toBe(0);
+    expect(report.findings).toHaveLength(1);
     expect(stdout).toMatch(/^::warning::The artifact could not be uploaded .* report-path/m);
   });
 
@@ -117,13 +117,17 @@ describe('the action', () => {
       child = started;
     };
     const { code, outputs } = await runBundle(github, provider, {}, { onStart });
-    expect([code, outputs.status, github.summary()]).toEqual([1, 'unavailable', expect.stringContaining('cancelled')]);
+    expect(code).toBe(1);
+    expect(outputs.status).toBe('unavailable');
+    expect(github.summary()).toContain('cancelled');
   });
 
-  test('fails on a wrong input by its name, with no stack trace', async () => {
+  test('names an invalid input in its error, with no stack trace', async () => {
     const { github, provider } = await setUpPullRequest({}, head);
     const { code, stdout, stderr } = await runBundle(github, provider, { hedge: 'maybe' });
-    expect([code, stdout.match(/^::error.*/gm), stderr]).toEqual([1, ['::error::hedge must be true or false.'], '']);
+    expect(code).toBe(1);
+    expect(stdout.match(/^::error.*/gm)).toEqual(['::error::hedge must be true or false.']);
+    expect(stderr).toBe('');
   });
 });
 
@@ -144,18 +148,19 @@ describe('the CLI', () => {
       cwd: repo.folder,
       env: settings(provider),
     });
-    expect([code, stdout]).toEqual([1, expect.stringMatching(/HIGH +Unchecked a\n.*a.ts:5\n +5 │ +sum = unchecked/)]);
+    expect(code).toBe(1);
+    expect(stdout).toMatch(/HIGH +Unchecked a\n.*a.ts:5\n +5 │ +sum = unchecked/);
   });
 
   test('goes through the proxy that the environment names', async () => {
     const { repo, provider } = await setUpPullRequest({}, { 'a.ts': functionSource('a') });
     const proxy = closeAfterTest(
       await serve((incoming, response, body) => {
-        const onward = request(provider.origin + new URL(incoming.url).pathname, {
+        const forwarded = request(provider.origin + new URL(incoming.url).pathname, {
           method: 'POST',
           headers: incoming.headers,
         });
-        onward.on('response', (answer) => answer.pipe(response)).end(body);
+        forwarded.on('response', (answer) => answer.pipe(response)).end(body);
       }),
     );
     const env = {
@@ -168,11 +173,9 @@ describe('the CLI', () => {
 
   test('has a demo that says its model is scripted', async () => {
     const { code, stdout, stderr } = await runNode([CLI, 'demo']);
-    expect([code, stdout, stderr]).toEqual([
-      0,
-      expect.stringContaining('Open: 1 high, 1 medium'),
-      expect.stringMatching(/scripted[\s\S]*DIFFPOOL_API_KEYS/),
-    ]);
+    expect(code).toBe(0);
+    expect(stdout).toContain('Open: 1 high, 1 medium');
+    expect(stderr).toMatch(/scripted[\s\S]*DIFFPOOL_API_KEYS/);
   });
 
   test('doctor explains each key and model, and names keys that share an account', async () => {
@@ -183,9 +186,11 @@ describe('the CLI', () => {
     );
     const env = { ...settings(provider), DIFFPOOL_API_KEYS: `${KEYS},sk-revoked-key-0003` };
     const { code, stdout, stderr } = await runNode([CLI, 'doctor', '--model', 'new,old'], { env });
-    expect([code, stdout.match(/ (ok|FAILED) /g).join('')]).toEqual([1, ' ok  ok  FAILED  FAILED  FAILED  FAILED ']);
+    expect(code).toBe(1);
+    expect(stdout.match(/ (ok|FAILED) /g).join('')).toBe(' ok  ok  FAILED  FAILED  FAILED  FAILED ');
     expect(stdout).toMatch(/revoked[\s\S]*retired/);
-    expect([stdout.includes('sk-revoked'), stderr]).toEqual([false, expect.stringContaining('belong to one account')]);
+    expect(stdout).not.toContain('sk-revoked');
+    expect(stderr).toContain('belong to one account');
   });
 
   test('bench says what it will spend, waits for a yes, and recommends the real limit', async () => {
@@ -195,12 +200,10 @@ describe('the CLI', () => {
         latency: { firstByteMs: 300, perLineMs: 0, sigma: 0 },
       }),
     );
-    const asked = await runNode([CLI, 'bench'], { env: settings(provider) });
-    expect([asked.code, asked.stderr, provider.requests]).toEqual([
-      1,
-      expect.stringMatching(/up to 30 requests[\s\S]*--yes/),
-      [],
-    ]);
+    const withoutYes = await runNode([CLI, 'bench'], { env: settings(provider) });
+    expect(withoutYes.code).toBe(1);
+    expect(withoutYes.stderr).toMatch(/up to 30 requests[\s\S]*--yes/);
+    expect(provider.requests).toEqual([]);
     expect((await runNode([CLI, 'bench', '--yes'], { env: settings(provider) })).stdout).toContain(
       'max-in-flight 2 with 1 key',
     );

@@ -34,13 +34,11 @@ test.each(Object.entries(generatedFiles()))('%s is as "npm run generate" writes 
 );
 
 test('the version is the same everywhere', () => {
-  expect([JSON.parse(read('package.json')).version, /^## (\S+)/m.exec(read('CHANGELOG.md'))[1]]).toEqual([
-    VERSION,
-    VERSION,
-  ]);
+  expect(JSON.parse(read('package.json')).version).toBe(VERSION);
+  expect(/^## (\S+)/m.exec(read('CHANGELOG.md'))[1]).toBe(VERSION);
 });
 
-test('every link between pages leads somewhere', () => {
+test('every link between pages points to a file that exists', () => {
   const links = PAGES.flatMap((page) =>
     [...read(page).matchAll(/\]\((?!https:)([^)#]+)/g)].map(([, target]) => join(dirname(page), target)),
   );
@@ -49,9 +47,10 @@ test('every link between pages leads somewhere', () => {
 
 test('every config example is valid for the parser and for the JSON Schema', () => {
   const validate = new Ajv({ allowUnionTypes: true }).compile(JSON.parse(read('config.schema.json')));
-  expect(CONFIGS.map((text) => ['config' in parseConfig(text), validate(parse(text))])).toEqual(
-    CONFIGS.map(() => [true, true]),
-  );
+  for (const text of CONFIGS) {
+    expect(parseConfig(text)).toHaveProperty('config');
+    expect(validate(parse(text)), text).toBe(true);
+  }
   expect(validate({ exlude: [] })).toBe(false);
 });
 
@@ -60,12 +59,8 @@ test('every workflow passes only inputs and secrets that exist', () => {
   for (const job of WORKFLOWS.flatMap((text) => Object.values(parse(text).jobs))) {
     const steps = job.steps?.filter(({ uses }) => /diffpool(@|$)/.test(uses)) ?? [];
     expect(INPUT_NAMES).toEqual(expect.arrayContaining(steps.flatMap((step) => Object.keys(step.with))));
-    for (const [given, known] of [
-      [job.with, reusable.inputs],
-      [job.secrets, reusable.secrets],
-    ]) {
-      expect(Object.keys(known)).toEqual(expect.arrayContaining(Object.keys(given ?? {})));
-    }
+    expect(Object.keys(reusable.inputs)).toEqual(expect.arrayContaining(Object.keys(job.with ?? {})));
+    expect(Object.keys(reusable.secrets)).toEqual(expect.arrayContaining(Object.keys(job.secrets ?? {})));
   }
 });
 
@@ -77,7 +72,7 @@ test.for([
   const { folder } = closeAfterTest(new Repo());
   mkdirSync(join(folder, '.github/workflows'), { recursive: true });
   writeFileSync(join(folder, '.github/zizmor.yml'), read('.github/zizmor.yml'));
-  // The examples stand for a reader's own commit id by a word.
+  // The examples use COMMIT as a placeholder for a commit id.
   for (const [index, text] of WORKFLOWS.entries()) {
     const name = text.includes('workflow_call:') ? 'review' : index;
     writeFileSync(join(folder, `.github/workflows/${name}.yml`), text.replaceAll('@COMMIT', `@${'a1'.repeat(20)}`));

@@ -1,4 +1,4 @@
-// Checks the calls that diffpool makes, and the stand-in's answers, against GitHub's published schemas.
+// Checks the calls that diffpool makes, and the stand-in's responses, against GitHub's published schemas.
 import { readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import addFormats from 'ajv-formats';
@@ -9,7 +9,7 @@ import { setUpPullRequest } from '../support/pull-request.js';
 
 const published = (path) => JSON.parse(readFileSync(`node_modules/@octokit/${path}`, 'utf8'));
 
-/** A life that makes every kind of call. */
+/** Runs the action over three pushes, which between them make every kind of call. */
 async function recordCalls() {
   const override = ({ isCheck, text }) =>
     !isCheck &&
@@ -22,12 +22,15 @@ async function recordCalls() {
     };
   const defective = { 'a.ts': functionSource('a', 4, [defectLine('a'), 'second(line);']) };
   const { github, run, push } = await setUpPullRequest({}, defective, { override });
-  github.say('author', '/diffpool dismiss 00000000');
-  for (const files of [{}, { 'a.ts': functionSource('a') }, defective]) await (push(files) ?? run());
+  github.addComment('author', '/diffpool dismiss 00000000');
+  for (const files of [{}, { 'a.ts': functionSource('a') }, defective]) {
+    push(files);
+    await run();
+  }
   return github.calls;
 }
 
-test('REST requests and answers follow the OpenAPI description', async () => {
+test('REST requests and responses follow the OpenAPI description', async () => {
   const api = published('openapi/generated/api.github.com.json');
   const resolved = (node) =>
     node.$ref
@@ -44,7 +47,9 @@ test('REST requests and answers follow the OpenAPI description', async () => {
       properties &&
       Object.fromEntries(Object.entries(properties).map(([name, field]) => [name, tighten(field, partial, depth + 1)]));
     return {
-      ...{ type, format, enum: values },
+      type,
+      format,
+      enum: values,
       ...(fields && { properties: fields, additionalProperties: false }),
       ...(items && { items: tighten(items, partial, depth + 1) }),
       ...(required && !partial && { required }),
@@ -55,7 +60,7 @@ test('REST requests and answers follow the OpenAPI description', async () => {
     ajv.validate(tighten(resolved(holder).content['application/json'].schema, partial), value) ? [] : ajv.errors;
 
   const used = new Set();
-  for (const { method, path, query, body, answer } of (await recordCalls()).filter(
+  for (const { method, path, query, body, response } of (await recordCalls()).filter(
     (call) => call.path !== '/graphql',
   )) {
     const [, item] = Object.entries(api.paths).find(
@@ -68,23 +73,23 @@ test('REST requests and answers follow the OpenAPI description', async () => {
       expect.arrayContaining(Object.keys(query)),
     );
     if (method !== 'GET') expect(errorsIn(body, operation.requestBody, false)).toEqual([]);
-    expect(errorsIn(answer[1], operation.responses[answer[0]], true)).toEqual([]);
+    expect(errorsIn(response.body, operation.responses[response.status], true)).toEqual([]);
   }
   expect(used.size).toBe(8);
 });
 
-test("GraphQL queries run on GitHub's schema, and give the stand-in's answers", async () => {
+test("GraphQL queries run on GitHub's schema, and give the stand-in's responses", async () => {
   const schema = buildClientSchema(published('graphql-schema/schema.json'));
   const calls = (await recordCalls()).filter(({ path }) => path === '/graphql');
   expect(new Set(calls.map(({ body }) => body.query)).size).toBe(3);
-  for (const { body, answer } of calls) {
+  for (const { body, response } of calls) {
     const { data, errors } = await graphql({
       schema,
       source: body.query,
       variableValues: body.variables,
-      rootValue: answer[1].data,
+      rootValue: response.body.data,
     });
     expect(errors).toBeUndefined();
-    expect(data).toMatchObject(JSON.parse(JSON.stringify(answer[1].data)));
+    expect(data).toMatchObject(JSON.parse(JSON.stringify(response.body.data)));
   }
 });

@@ -26,14 +26,15 @@ let runs = 0;
 function environment(github: GitHub, { event = 'pull_request', payload, workspace }: RunOptions) {
   const temp = github.repo.scratch();
   const env = {
-    ...{
-      GITHUB_EVENT_NAME: event,
-      GITHUB_EVENT_PATH: join(temp, 'event.json'),
-      GITHUB_REPOSITORY: 'acme/shop',
-      GITHUB_RUN_ID: String(++runs),
-    },
-    ...{ GITHUB_SERVER_URL: github.web, GITHUB_API_URL: github.api, GITHUB_GRAPHQL_URL: `${github.api}/graphql` },
-    ...{ GITHUB_WORKSPACE: workspace ?? github.repo.folder, RUNNER_TEMP: temp },
+    GITHUB_EVENT_NAME: event,
+    GITHUB_EVENT_PATH: join(temp, 'event.json'),
+    GITHUB_REPOSITORY: 'acme/shop',
+    GITHUB_RUN_ID: String(++runs),
+    GITHUB_SERVER_URL: github.web,
+    GITHUB_API_URL: github.api,
+    GITHUB_GRAPHQL_URL: `${github.api}/graphql`,
+    GITHUB_WORKSPACE: workspace ?? github.repo.folder,
+    RUNNER_TEMP: temp,
   };
   return { env, payload: payload ?? (event.startsWith('pull_request') ? { pull_request: github.pull() } : {}) };
 }
@@ -52,19 +53,17 @@ const withDefaults = (provider: Provider, inputs: object) => {
 /** Waits are skipped, so that retries and cooldowns take no time. */
 export async function runAction(github: GitHub, provider: Provider, given: object = {}, options: RunOptions = {}) {
   const redactor = new Redactor();
-  const known = provider.requests.length;
+  const requestsBefore = provider.requests.length;
   const run = { log: '', status: '', failure: '', annotated: false, report: undefined as unknown as Report };
-  const say = (message: string) => {
+  const log = (message: string) => {
     run.log += `${logLine(redactor, message)}\n`;
   };
   const runner = {
-    ...{
-      redactor,
-      info: say,
-      notice: say,
-      warn: (message: string) => say(`warning: ${message}`),
-      progress: () => () => {},
-    },
+    redactor,
+    info: log,
+    notice: log,
+    warn: (message: string) => log(`warning: ${message}`),
+    progress: () => () => {},
     fail: (failure: string) => Object.assign(run, { failure }),
     skip: () => Object.assign(run, { status: 'skipped' }),
     setOutputs: (status: string) => Object.assign(run, { status }),
@@ -97,7 +96,7 @@ export async function runAction(github: GitHub, provider: Provider, given: objec
   } catch (error) {
     run.failure = explain(error);
   }
-  const requests = provider.requests.slice(known);
+  const requests = provider.requests.slice(requestsBefore);
   return { ...run, requests, sent: requests.map(({ text }) => text).join('\n') };
 }
 

@@ -38,7 +38,7 @@ export class FakeClock implements Clock {
     for (await setImmediate(); !settled; await setImmediate()) {
       while (this.timers.length && !this.timers.at(-1)?.wake) this.timers.pop();
       const timer = this.timers.pop();
-      if (!timer) throw new Error('the work is stuck: no timer is left');
+      if (!timer) throw new Error('The work is stuck: no timers are left.');
       this.time = Math.max(this.time, timer.at);
       timer.wake?.();
     }

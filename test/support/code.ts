@@ -15,15 +15,22 @@ export function functionSource(name: string, steps = 6, extra: string[] = []) {
   return `export function ${name}(basket: Basket): number {\n${lines.join('')}}\n\n`;
 }
 
-/** A change of about `lines` statements, spread unevenly over `files` files. Three of them get a flaw. */
+/** One file for each name, with one defect of that name. */
+export function defectiveFiles(...names: string[]) {
+  return Object.fromEntries(names.map((name) => [`${name}.ts`, functionSource(name, 4, [defectLine(name)])]));
+}
+
+/** A change of about `lines` statements, spread unevenly over `files` files. Three of them get a defect. */
 export function change(files: number, lines: number, seed = 1) {
   const random = seeded(seed);
-  const [base, head]: Record<string, string>[] = [{}, {}];
+  const base: Record<string, string> = {};
+  const head: Record<string, string> = {};
   const defects: string[] = [];
   const weights = Array.from({ length: files }, () => random.factor(0.9));
   const total = weights.reduce((a, b) => a + b);
   for (const [index, weight] of weights.entries()) {
-    const [name, size] = [`s${seed}f${index}`, Math.max(2, Math.round((weight * lines) / total))];
+    const name = `s${seed}f${index}`;
+    const size = Math.max(2, Math.round((weight * lines) / total));
     const added = Array.from({ length: Math.ceil(size / 20) }, (_, part) =>
       functionSource(`${name}p${part}`, Math.min(20, size - 20 * part)),
     );

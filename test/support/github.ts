@@ -1,4 +1,4 @@
-// A stand-in for the parts of GitHub that diffpool uses. test/github-contract.test.ts checks it against GitHub's schemas.
+// A stand-in for the parts of GitHub that diffpool uses. test/github/contract.test.ts checks it against GitHub's schemas.
 import { gitOverHttp } from './git-http.js';
 import type { Repo } from './repo.js';
 import { sendJson, serve } from './server.js';
@@ -27,7 +27,7 @@ export interface Call {
   path: string;
   query: Record<string, string>;
   body: Record<string, never>;
-  answer?: Answer;
+  response?: { status: number; body: unknown };
 }
 
 type Answer = [status: number, body: unknown, headers?: Record<string, string>];
@@ -36,6 +36,7 @@ export const person = (login: string) => ({ __typename: 'User', login });
 const invalid = (reason: string): Answer => [422, { message: 'Unprocessable Entity', errors: [reason] }];
 const FORBIDDEN: Answer = [403, { message: 'Resource not accessible by integration' }];
 const NOT_FOUND: Answer = [404, { message: 'Not Found' }];
+export const BAD_GATEWAY: { answer: Answer } = { answer: [502, { message: 'Server Error' }] };
 
 export async function startGitHub(repo: Repo) {
   let serial = 100;
@@ -49,17 +50,20 @@ export async function startGitHub(repo: Repo) {
     calls: [] as Call[],
     readOnly: false,
     canResolve: true,
-    refusedPaths: [] as string[],
-    /** `saved` carries the call out before it answers. */
+    rejectedPaths: [] as string[],
+    /** Overrides the response to a call. With `saved`, the call takes effect first. */
     fault: (_call: Call): { answer: Answer; saved?: boolean } | undefined | false => undefined,
-    say: (login: string, body: string) => github.comments.push({ id: ++serial, body, author: person(login) }),
+    addComment: (login: string, body: string) => github.comments.push({ id: ++serial, body, author: person(login) }),
     summary: () =>
       github.comments
         .filter(({ author }) => author === BOT)
         .map(({ body }) => body.replace(/^<!--.*\n/, ''))
         .join('\n'),
     pull: (from = 'acme/shop') => ({
-      ...{ number: 1, title: 'Weigh baskets', body: 'Adds weights.', user: { login: 'author' } },
+      number: 1,
+      title: 'Weigh baskets',
+      body: 'Adds weights.',
+      user: { login: 'author' },
       base: { ref: 'main', sha: repo.id('main'), repo: { full_name: 'acme/shop' } },
       head: { ref: 'feature', sha: repo.id('feature'), repo: { full_name: from } },
     }),
@@ -74,7 +78,7 @@ export async function startGitHub(repo: Repo) {
       ...(patch ?? '').matchAll(side === 'LEFT' ? /^@@ -(\d+)(?:,(\d+))?/gm : /^@@ \S+ \+(\d+)(?:,(\d+))?/gm),
     ];
     return (
-      !github.refusedPaths.includes(path) &&
+      !github.rejectedPaths.includes(path) &&
       hunks.some(([, first, length = 1]) => start >= Number(first) && line < Number(first) + Number(length))
     );
   }
@@ -120,8 +124,11 @@ export async function startGitHub(repo: Repo) {
       };
     };
     const threads = github.threads.map((thread) => ({
-      ...{ id: `T${thread.id}`, isResolved: Boolean(thread.resolvedBy), viewerCanResolve: github.canResolve },
-      ...{ resolvedBy: thread.resolvedBy ? { login: thread.resolvedBy } : null, comments: { nodes: [node(thread)] } },
+      id: `T${thread.id}`,
+      isResolved: Boolean(thread.resolvedBy),
+      viewerCanResolve: github.canResolve,
+      resolvedBy: thread.resolvedBy ? { login: thread.resolvedBy } : null,
+      comments: { nodes: [node(thread)] },
     }));
     const pullRequest = {
       headRefOid: repo.id('feature'),
@@ -191,8 +198,9 @@ export async function startGitHub(repo: Repo) {
     };
     github.calls.push(call);
     const fault = github.fault(call) || undefined;
-    call.answer = !fault || fault.saved ? api(call) : undefined;
-    sendJson(response, ...(fault?.answer ?? (call.answer as Answer)));
+    const answer = !fault || fault.saved ? api(call) : undefined;
+    call.response = answer && { status: answer[0], body: answer[1] };
+    sendJson(response, ...(fault?.answer ?? (answer as Answer)));
   });
   // The artifact client refuses any host but GitHub's own and those under localhost.
   return Object.assign(github, { api: server.url, web: `http://github.localhost:${server.port}`, close: server.close });

@@ -1,4 +1,4 @@
-// One seeded life of a pull request, with the promises that must hold at every step of it.
+// Simulates a seeded series of pushes, dismissals and faults on a pull request, and checks invariants after each run.
 import assert from 'node:assert/strict';
 import { runAction } from './action.js';
 import { defectLine, functionSource, titleOf } from './code.js';
@@ -26,7 +26,7 @@ const GITHUB_FAULTS: ReturnType<GitHub['fault']>[] = [
 
 type Random = ReturnType<typeof seeded>;
 
-/** The pull request as a list of functions a file, some of them defective. */
+/** The pull request as a list of functions for each file, some of them defective. */
 class Author {
   readonly files = new Map<string, { name: string; defective: boolean }[]>(
     [0, 1, 2].map((index) => [`src/f${index}.ts`, []]),
@@ -51,7 +51,7 @@ class Author {
     this.#write(path);
   }
 
-  /** Fixes a defectLine, or brings a fixed one back. */
+  /** Fixes a defect, or brings a fixed one back. */
   toggle() {
     const [path, functions] = this.random.pick([...this.files]);
     const chosen = this.random.pick(functions);
@@ -81,16 +81,17 @@ class Author {
   }
 }
 
-function setWeather(random: Random, github: GitHub, provider: Provider) {
-  const weather = random.pick(['calm', 'calm', 'flaky', 'flaky', 'outage', 'echo']);
+function injectFaults(random: Random, github: GitHub, provider: Provider) {
+  const mode = random.pick(['healthy', 'healthy', 'flaky', 'flaky', 'outage', 'key-in-error']);
   provider.override = ({ key }) => {
-    if (weather === 'echo') return key === provider.keys[0] && httpError(401, `Incorrect API key provided: ${key}`);
-    return weather === 'outage'
+    if (mode === 'key-in-error')
+      return key === provider.keys[0] && httpError(401, `Incorrect API key provided: ${key}`);
+    return mode === 'outage'
       ? httpError(503, 'Overloaded')
-      : weather === 'flaky' && random() < 0.4 && random.pick(PROVIDER_FAULTS);
+      : mode === 'flaky' && random() < 0.4 && random.pick(PROVIDER_FAULTS);
   };
-  const shaky = random() < 0.4;
-  github.fault = () => shaky && random() < 0.25 && random.pick(GITHUB_FAULTS);
+  const githubIsFlaky = random() < 0.4;
+  github.fault = () => githubIsFlaky && random() < 0.25 && random.pick(GITHUB_FAULTS);
 }
 
 /** Throws on a duplicate comment, a lost finding, a false `complete` or a leaked key. Returns each run's status. */
@@ -107,7 +108,7 @@ export async function simulatePullRequest(seed: number, steps: number) {
     if (!thread) return;
     dismissed.add(/Unchecked (\w+)/.exec(thread.body)?.[1] ?? '');
     if (random() < 0.5) thread.resolvedBy = 'maintainer';
-    else github.say('maintainer', /\/diffpool dismiss \w+/.exec(thread.body)?.[0] ?? '');
+    else github.addComment('maintainer', /\/diffpool dismiss \w+/.exec(thread.body)?.[0] ?? '');
   };
   const events = [
     () => author.add(true),
@@ -130,8 +131,12 @@ export async function simulatePullRequest(seed: number, steps: number) {
     for (let step = 0; step < steps; step++) {
       random.pick(events)();
       const last = step === steps - 1;
-      if (last) [provider.override, github.fault] = [undefined, () => undefined];
-      else setWeather(random, github, provider);
+      if (last) {
+        provider.override = undefined;
+        github.fault = () => undefined;
+      } else {
+        injectFaults(random, github, provider);
+      }
       const run = await runAction(github, provider, inputs);
       const where = `seed ${seed}, step ${step}`;
       statuses.push(run.status || 'error');
@@ -150,11 +155,12 @@ export async function simulatePullRequest(seed: number, steps: number) {
         .map(titleOf)
         .sort();
       assert.ok(run.failure || !expected.length, `${where}: the gate passed with ${expected} open`);
-      if (last) assert.match(run.status, /complete|skipped/, `${where}: a calm run did not finish: ${run.failure}`);
+      if (last)
+        assert.match(run.status, /complete|skipped/, `${where}: a run without faults did not finish: ${run.failure}`);
       if (run.status !== 'complete') continue;
       const open = run.report.findings.filter((finding) => finding.open).map(({ title }) => title);
-      const unclaimed = open.filter((title) => !dismissed.has(title.replace('Unchecked ', ''))).sort();
-      assert.deepEqual(unclaimed, expected, `${where}: the open findings are wrong`);
+      const undismissed = open.filter((title) => !dismissed.has(title.replace('Unchecked ', ''))).sort();
+      assert.deepEqual(undismissed, expected, `${where}: the open findings are wrong`);
       if (!run.annotated)
         for (const title of expected) assert.ok(github.summary().includes(title), `${where}: ${title} is not shown`);
     }
