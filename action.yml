@@ -39,6 +39,8 @@ inputs:
   token-budget:
     description: Input plus output tokens for one run. 0 is unlimited.
     default: '2000000'
+  prices:
+    description: A YAML map of model to `{input, cached-input, cache-write, output}`, in US dollars a million tokens. Unset, a built-in table is used.
   max-chunk-chars:
     description: Most characters of diff and context in one request.
     default: '40000'

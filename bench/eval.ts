@@ -14,8 +14,7 @@ import type { Inputs } from '../src/config/schema.js';
 import { openLocalRange } from '../src/git/local.js';
 import type { CommitRange } from '../src/git/repository.js';
 import { NO_HISTORY } from '../src/history/history.js';
-import { promptChars } from '../src/llm/attempt.js';
-import { estimateTokens } from '../src/llm/token-budget.js';
+import { estimatePromptTokens } from '../src/llm/tokens.js';
 import { runPipeline } from '../src/pipeline.js';
 import { loadChange } from '../src/review/change-set.js';
 import { previewRequests } from '../src/review/preview.js';
@@ -85,7 +84,7 @@ async function measureEvidence(
     'all shown': 0,
     'some shown': 0,
     requests: prompts.length,
-    tokens: sum(prompts, (prompt) => estimateTokens(promptChars(prompt))),
+    tokens: sum(prompts, (prompt) => estimatePromptTokens(prompt)),
   };
   for (const fault of test.defects) {
     const outside = fault.evidence.filter((evidence) => !evidence.in_diff);

@@ -1,8 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { SMALLEST_CHUNK } from '../chunking/sizing.js';
 import type { ModelConfig } from '../config/models.js';
-import { promptChars } from '../llm/attempt.js';
-import { estimateTokens } from '../llm/token-budget.js';
+import { estimatePromptTokens } from '../llm/tokens.js';
 import { sleep } from '../util/clock.js';
 import { least, quantile, sum } from '../util/collections.js';
 import { UserError } from '../util/errors.js';
@@ -40,7 +39,7 @@ export async function bench(context: CommandContext): Promise<void> {
     levels.map((concurrency) => ({ keys, concurrency })),
   );
   const requests = sum(settings, ({ keys, concurrency }) => keys * concurrency * REQUESTS_PER_SLOT);
-  const tokens = requests * estimateTokens(promptChars(probePrompt(SMALLEST_CHUNK)));
+  const tokens = requests * estimatePromptTokens(probePrompt(SMALLEST_CHUNK));
   terminal.info(
     `This sends up to ${count(requests, 'request')} to ${config.model}: about ${count(tokens, 'input token')}, plus what the model writes.`,
   );

@@ -1,7 +1,6 @@
 import { readRules } from '../config/base-config.js';
 import { describeCommits, openLocalRange } from '../git/local.js';
-import { promptChars } from '../llm/attempt.js';
-import { estimateTokens } from '../llm/token-budget.js';
+import { estimatePromptTokens } from '../llm/tokens.js';
 import { loadChange } from '../review/change-set.js';
 import { previewRequests } from '../review/preview.js';
 import { sum } from '../util/collections.js';
@@ -34,7 +33,7 @@ export async function plan({ inputs, flags, terminal, scratch, folder }: Command
       files,
       diffChars: request.size - request.context.size,
       contextChars: request.context.size,
-      tokens: estimateTokens(promptChars(request.prompt)),
+      tokens: estimatePromptTokens(request.prompt),
     });
   }
   const files = change.files.map(({ path, leftOut }) => ({

@@ -1,6 +1,6 @@
 import { UserError } from '../util/errors.js';
 import type { Api } from './endpoint.js';
-import type { EndpointInputs, Inputs } from './schema.js';
+import type { EndpointInputs, Inputs, ModelPrice } from './schema.js';
 
 /** One model on one endpoint. An empty key stands for a server without keys. */
 export interface ModelConfig {
@@ -11,6 +11,7 @@ export interface ModelConfig {
   headers: Record<string, string>;
   temperature?: number;
   effort?: string;
+  price?: ModelPrice;
 }
 
 /** The models to try, in the user's order. */
@@ -38,6 +39,7 @@ export function readModels(inputs: Inputs): ModelConfig[] {
       headers: entry.headers ?? (sameEndpoint ? inputs.headers : undefined) ?? {},
       temperature: entry.temperature,
       effort: entry['reasoning-effort'],
+      price: inputs.prices?.get(model.toLowerCase()),
     }));
   };
   return [inputs, ...(inputs.fallbacks ?? [])].flatMap(expand);

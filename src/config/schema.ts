@@ -48,6 +48,29 @@ const headers = z.preprocess(
     ),
 );
 
+const PRICE_ERROR = 'must be US dollars a million tokens, written like 2.5';
+const dollars = z
+  .string({ error: PRICE_ERROR })
+  .transform((text) => text.replace(/^\s*\$/, '').trim())
+  .refine((text) => /^\d*\.?\d+$/.test(text), PRICE_ERROR)
+  .transform(Number);
+
+const price = z.strictObject(
+  { input: dollars, 'cached-input': dollars.optional(), 'cache-write': dollars.optional(), output: dollars },
+  { error: 'must be a mapping such as {input: 2, output: 10}' },
+);
+export type ModelPrice = z.output<typeof price>;
+
+/** By the model's name in lower case. */
+const prices = z
+  .preprocess(
+    fromYaml,
+    z.record(z.string(), z.preprocess(normalizeKeys, price), {
+      error: 'must be a YAML map such as "MODEL: {input: 2, output: 10}"',
+    }),
+  )
+  .transform((all) => new Map(Object.entries(all).map(([model, value]) => [model.toLowerCase(), value])));
+
 const endpointFields = {
   'api-keys': keyList
     .optional()
@@ -143,6 +166,11 @@ export const inputsSchema = z.object({
     .default(900)
     .describe('Seconds for the whole review. What is done by then is published.'),
   'token-budget': wholeNumber(0).default(2_000_000).describe('Input plus output tokens for one run. 0 is unlimited.'),
+  prices: prices
+    .optional()
+    .describe(
+      'A YAML map of model to `{input, cached-input, cache-write, output}`, in US dollars a million tokens. Unset, a built-in table is used.',
+    ),
   'max-chunk-chars': wholeNumber(1000, 4_000_000)
     .default(40_000)
     .describe('Most characters of diff and context in one request.'),
@@ -185,5 +213,6 @@ export type Config = z.output<typeof configSchema>;
 
 export const NESTED_NAMES = {
   fallbacks: Object.keys(endpointFields),
+  prices: Object.keys(price.shape),
   'path-instructions': Object.keys(pathInstruction.shape),
 };

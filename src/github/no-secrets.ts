@@ -1,8 +1,10 @@
 // Runs to which GitHub passes no secrets, and which therefore have no API keys.
+
 import { readRules } from '../config/base-config.js';
 import type { Inputs } from '../config/schema.js';
 import { listChanges } from '../diff/changes.js';
 import type { CommitRange } from '../git/repository.js';
+import { UsageLedger } from '../llm/usage.js';
 import type { RunResult } from '../report/run-result.js';
 import type { FileReport } from '../review/file-statuses.js';
 import type { Trigger } from './trigger.js';
@@ -34,6 +36,6 @@ export async function resultWithoutSecrets(range: CommitRange, inputs: Inputs, r
     statuses: { status, files },
     findings: { entries: [], unposted: [] },
     progress: { reviewed: [] },
-    usage: { keys: [], timeline: [], fallbacks: [], usage: { inputTokens: 0, outputTokens: 0, byModel: {} } },
+    usage: { keys: [], timeline: [], fallbacks: [], usage: new UsageLedger().summary() },
   };
 }

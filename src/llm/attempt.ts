@@ -4,9 +4,8 @@ import type { ModelConfig } from '../config/models.js';
 import type { Key } from '../pool/key.js';
 import type { AcquireFailure, AcquireOptions, Lease, LeaseOutcome, ModelKeys, Pool } from '../pool/pool.js';
 import { sleep } from '../util/clock.js';
-import { sum } from '../util/collections.js';
 import type { Prompt, RequestParams } from './adapters/adapter.js';
-import { messagesOf } from './conversation.js';
+import { promptChars } from './conversation.js';
 import { type ExchangeOptions, exchange } from './exchange.js';
 import type { FailureKind, LlmFailure } from './failures.js';
 import type { Hedger } from './hedger.js';
@@ -43,10 +42,6 @@ const KEY_OUTCOMES: Partial<Record<FailureKind, 'evict' | 'refuse' | 'deny-model
   forbidden: 'refuse',
   'no-model': 'deny-model',
 };
-
-export function promptChars(prompt: Prompt): number {
-  return prompt.system.length + sum(messagesOf(prompt), ({ content }) => content.length);
-}
 
 /** Resolves once every copy has ended and freed its slot. The first copy to get an event wins. */
 export async function attempt(connection: ModelConnection, options: Attempt): Promise<AttemptResult> {
@@ -92,21 +87,20 @@ interface Copy extends Attempt {
 
 async function sendCopy(connection: ModelConnection, copy: Copy): Promise<AttemptResult> {
   const { budget, config, clock } = connection;
-  const chars = promptChars(copy.prompt);
-  const reservation = await budget.reserve(chars, copy.signal);
+  const reservation = await budget.reserve(copy.prompt, copy.signal);
   if (!reservation) return { refused: copy.signal.aborted ? 'aborted' : 'budget' };
   const lease = await connection.pool.acquire(
     connection.modelKeys,
-    { ...copy.acquire, tokens: budget.inputTokens(chars) },
+    { ...copy.acquire, tokens: reservation.inputTokens },
     copy.signal,
   );
   if ('refused' in lease) {
-    reservation.settle(config.model);
+    reservation.settle(config);
     return lease;
   }
 
   const { reply, failure, free } = await send(connection, copy, lease);
-  reservation.settle(config.model, free ? undefined : reply);
+  reservation.settle(config, free ? undefined : reply);
   if (free && !copy.isCopy) connection.hedger?.discount();
   const abandoned = failure !== undefined && failure.kind !== 'timeout' && copy.signal.aborted && !free;
   if (!failure) copy.onWin();

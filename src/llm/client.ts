@@ -10,8 +10,9 @@ import type { Runtime } from '../util/runtime.js';
 import { Hedger } from './hedger.js';
 import { ModelState } from './model-state.js';
 import { type LlmRequest, type LlmResult, RetryLoop } from './retry-loop.js';
-import { type ModelUsage, OUT_OF_TOKENS, TokenBudget, type Usage } from './token-budget.js';
+import { OUT_OF_TOKENS, TokenBudget } from './token-budget.js';
 import { send, type Transport } from './transport.js';
+import { type ModelUsage, type Usage, UsageLedger } from './usage.js';
 
 export type LlmInputs = Pick<Inputs, 'max-in-flight' | 'hedge' | 'request-timeout' | 'token-budget' | 'pool-url'>;
 
@@ -39,6 +40,7 @@ export class LlmClient {
   readonly #models: ModelState[];
   readonly #keys: Key[] = [];
   readonly #pools: Pool[] = [];
+  readonly #ledger = new UsageLedger();
   readonly #budget: TokenBudget;
   readonly #fallbacks = new Map<string, string>();
 
@@ -48,7 +50,7 @@ export class LlmClient {
     private readonly runtime: Runtime,
     private readonly overrides: LlmOverrides = {},
   ) {
-    this.#budget = new TokenBudget(inputs['token-budget']);
+    this.#budget = new TokenBudget(inputs['token-budget'], this.#ledger);
     const states = new Map<ModelConfig, ModelState>();
     for (const [origin, configs] of groupBy(models, (config) => new URL(config.baseUrl).origin)) {
       const secrets = [...new Set(configs.flatMap((config) => config.keys))];
@@ -97,15 +99,16 @@ export class LlmClient {
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.#pools.map((pool) => pool.close()));
+    await Promise.all([...this.#pools.map((pool) => pool.close()), this.#ledger.pricesLoaded()]);
   }
 
+  /** Call `close` first, which waits for the prices. */
   usage(): RunUsage {
     const elapsed = this.#pools[0]?.elapsed() ?? 0;
     return {
       keys: this.#keys.map((key) => key.report(elapsed)),
       timeline: this.#keys.flatMap((key) => key.timeline(elapsed)),
-      usage: { ...this.#budget.usage, byModel: Object.fromEntries(this.#budget.byModel) },
+      usage: this.#ledger.summary(),
       fallbacks: [...this.#fallbacks].map(([model, reason]) => ({ model, reason })),
     };
   }

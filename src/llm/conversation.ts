@@ -1,3 +1,4 @@
+import { sum } from '../util/collections.js';
 import type { Prompt } from './adapters/adapter.js';
 
 export interface Message {
@@ -14,6 +15,10 @@ export function messagesOf({ user, turns = [] }: Prompt): Message[] {
       { role: 'user', content: turn.user },
     ]),
   ];
+}
+
+export function promptChars(prompt: Prompt): number {
+  return prompt.system.length + sum(messagesOf(prompt), ({ content }) => content.length);
 }
 
 /**

@@ -1,101 +1,84 @@
-import { cached, sum } from '../util/collections.js';
-import type { ModelReply } from './adapters/adapter.js';
-
-export interface Usage {
-  inputTokens: number;
-  outputTokens: number;
-}
-
-export interface ModelUsage extends Usage {
-  requests: number;
-}
+import type { ModelConfig } from '../config/models.js';
+import type { ModelReply, Prompt } from './adapters/adapter.js';
+import { promptChars } from './conversation.js';
+import { estimatePromptTokens } from './tokens.js';
+import type { UsageLedger } from './usage.js';
 
 /** Holds a request's tokens until it is settled. */
 export interface Reservation {
+  inputTokens: number;
   /** Counts the reply's tokens, or nothing when the request was rejected. */
-  settle(model: string, reply?: ModelReply): void;
+  settle(config: ModelConfig, reply?: ModelReply): void;
 }
 
 export const OUT_OF_TOKENS = 'token-budget is used up; raise it, or run again to go on';
 
-const INITIAL_ESTIMATE = { charsPerToken: 3.6, outputTokens: 1500 };
+/** The size that is assumed for a reply until real ones have been counted. */
+export const ASSUMED_OUTPUT_TOKENS = 1500;
 
-export function estimateTokens(chars: number): number {
-  return Math.ceil(chars / INITIAL_ESTIMATE.charsPerToken);
-}
-
-/** The run's token budget. Estimates follow what the provider has counted so far. */
+/** The run's token budget. Its estimates are corrected by what the provider has counted so far. */
 export class TokenBudget {
-  readonly byModel = new Map<string, ModelUsage>();
   /** Set once a request did not fit the budget, so that less important work is not sent after it. */
   refused = false;
-  readonly #counted = { chars: 0, input: 0, output: 0, replies: 0 };
+  readonly #counted = { estimate: 0, input: 0, output: 0, replies: 0 };
   readonly #waiters = new Set<() => void>();
   #reserved = 0;
+  /** Of the latest prompt, since it depends on the language of the text. */
+  #charsPerToken = 3.6;
 
   /** A limit of 0 is none. */
-  constructor(private readonly limit: number) {}
-
-  get usage(): Usage {
-    const models = [...this.byModel.values()];
-    return {
-      inputTokens: sum(models, (model) => model.inputTokens),
-      outputTokens: sum(models, (model) => model.outputTokens),
-    };
-  }
-
-  inputTokens(chars: number): number {
-    return this.#counted.replies
-      ? Math.ceil((chars * this.#counted.input) / this.#counted.chars)
-      : estimateTokens(chars);
-  }
+  constructor(
+    private readonly limit: number,
+    private readonly ledger: UsageLedger,
+  ) {}
 
   /** The longest prompt that the remaining budget could pay for. */
   affordableChars(): number {
-    return ((this.#unspent() - this.#outputTokens()) * 1000) / (this.inputTokens(1000) + 1);
+    return (this.#unspent() - this.#outputTokens()) * this.#charsPerToken;
   }
 
   /** Waits until other reservations leave room. Returns undefined if the budget cannot cover the request. */
-  async reserve(chars: number, signal: AbortSignal): Promise<Reservation | undefined> {
+  async reserve(prompt: Prompt, signal: AbortSignal): Promise<Reservation | undefined> {
+    const estimate = estimatePromptTokens(prompt);
     for (;;) {
-      const tokens = this.inputTokens(chars) + this.#outputTokens();
+      const inputTokens = this.#inputTokens(estimate);
+      this.#charsPerToken = (promptChars(prompt) + 1) / (inputTokens + 1);
+      const tokens = inputTokens + this.#outputTokens();
       if (tokens > this.#unspent() || signal.aborted) return undefined;
-      if (tokens <= this.#unspent() - this.#reserved) return this.#hold(chars, tokens);
+      if (tokens <= this.#unspent() - this.#reserved) return { inputTokens, settle: this.#hold(estimate, tokens) };
       // Every reservation is settled, even when the run is stopped, so this wait ends.
       await new Promise<void>((wake) => this.#waiters.add(wake));
     }
   }
 
-  #hold(chars: number, tokens: number): Reservation {
+  #hold(estimate: number, tokens: number): Reservation['settle'] {
     this.#reserved += tokens;
-    return {
-      settle: (model, reply) => {
-        this.#reserved -= tokens;
-        if (reply) this.#count(model, chars, reply);
-        for (const wake of this.#waiters) wake();
-        this.#waiters.clear();
-      },
+    return (config, reply) => {
+      this.#reserved -= tokens;
+      if (reply) this.#count(config, estimate, reply);
+      for (const wake of this.#waiters) wake();
+      this.#waiters.clear();
     };
   }
 
-  #count(model: string, chars: number, { inputTokens, outputTokens, text }: ModelReply): void {
-    const usage = cached(this.byModel, model, () => ({ inputTokens: 0, outputTokens: 0, requests: 0 }));
-    usage.requests += 1;
-    usage.inputTokens += inputTokens || this.inputTokens(chars);
-    usage.outputTokens += outputTokens || estimateTokens(text.length);
-    if (!inputTokens || !outputTokens) return;
-    this.#counted.chars += chars;
-    this.#counted.input += inputTokens;
-    this.#counted.output += outputTokens;
+  #count(config: ModelConfig, estimate: number, reply: ModelReply): void {
+    this.ledger.record(config, reply, this.#inputTokens(estimate));
+    if (!reply.inputTokens || !reply.outputTokens) return;
+    this.#counted.estimate += estimate;
+    this.#counted.input += reply.inputTokens;
+    this.#counted.output += reply.outputTokens;
     this.#counted.replies += 1;
   }
 
+  #inputTokens(estimate: number): number {
+    return this.#counted.estimate ? Math.ceil((estimate * this.#counted.input) / this.#counted.estimate) : estimate;
+  }
+
   #outputTokens(): number {
-    return Math.ceil((INITIAL_ESTIMATE.outputTokens + 1.5 * this.#counted.output) / (1 + this.#counted.replies));
+    return Math.ceil((ASSUMED_OUTPUT_TOKENS + 1.5 * this.#counted.output) / (1 + this.#counted.replies));
   }
 
   #unspent(): number {
-    const { inputTokens, outputTokens } = this.usage;
-    return this.limit ? this.limit - inputTokens - outputTokens : Number.POSITIVE_INFINITY;
+    return this.limit ? this.limit - this.ledger.totalTokens : Number.POSITIVE_INFINITY;
   }
 }

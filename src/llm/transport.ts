@@ -141,7 +141,12 @@ async function readReply(
   } finally {
     clearTimeout(linger);
   }
-  if (!events) adapter.read(parseJson(whole), reply);
+  if (!events) {
+    adapter.read(parseJson(whole), reply);
+    // LiteLLM sends zero for a model whose price it does not know.
+    const cost = Number(header(response.headers, 'x-litellm-response-cost'));
+    if (cost > 0 && Number.isFinite(cost)) reply.cost ??= cost;
+  }
   if (reply.error) return classify(200, JSON.stringify(reply.error).slice(0, ERROR_CHARS));
   if (!events && !reply.end && !REPLY_START.test(whole)) return { ...NOT_AN_API, detail: whole.slice(0, ERROR_CHARS) };
   return END_FAILURES[reply.end ?? 'broken'];

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { chat } from '../../src/llm/adapters/chat.js';
 import { messages } from '../../src/llm/adapters/messages.js';
 import { responses } from '../../src/llm/adapters/responses.js';
-import { promptChars } from '../../src/llm/attempt.js';
+import { promptChars } from '../../src/llm/conversation.js';
 import { initialParams } from '../../src/llm/request-params.js';
 import { detectTruncation } from '../../src/llm/truncation.js';
 import { FakeClock } from '../support/clocks.js';

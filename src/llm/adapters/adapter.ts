@@ -22,15 +22,26 @@ export interface RequestParams {
   cacheMarks: boolean;
 }
 
+/** What the provider counted. Any of it may be missing. */
+export interface ReplyUsage {
+  inputTokens?: number;
+  /** Parts of `inputTokens`. */
+  cachedInputTokens?: number;
+  cacheWriteTokens?: number;
+  outputTokens?: number;
+  /** A part of `outputTokens`. */
+  reasoningTokens?: number;
+  /** US dollars. */
+  cost?: number;
+}
+
 /** A reply, filled in as its events arrive. */
-export interface ModelReply {
+export interface ModelReply extends ReplyUsage {
   text: string;
   /** Missing while the stream has not content that it is over. */
   end?: 'complete' | 'cut-off' | 'refused' | 'broken';
   /** An error that came inside a 200. */
   error?: unknown;
-  inputTokens?: number;
-  outputTokens?: number;
 }
 
 export interface ApiAdapter {
@@ -46,7 +57,6 @@ export function loose<T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<
 }
 
 export const text = loose(z.string());
-export const tokens = loose(z.number().nonnegative());
 
 export function bearer(key: string): Record<string, string> {
   return key ? { authorization: `Bearer ${key}` } : {};

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { messagesOf } from '../conversation.js';
-import { type ApiAdapter, bearer, loose, type ModelReply, text, tokens } from './adapter.js';
+import { type ApiAdapter, bearer, loose, type ModelReply, text } from './adapter.js';
+import { readOpenAiUsage, usage } from './usage.js';
 
-const usage = loose(z.object({ prompt_tokens: tokens, completion_tokens: tokens }));
 const parts = z
   .array(z.object({ type: text, text }))
   .transform((all) => all.map((part) => (part.type === 'text' ? part.text : '')).join(''));
@@ -54,7 +54,6 @@ export const chat: ApiAdapter = {
     if (content?.refusal) reply.end = 'refused';
     if (choice?.finish_reason) reply.end ??= FINISH_REASONS[choice.finish_reason.toLowerCase()] ?? 'broken';
     const counts = data?.usage ?? data?.x_groq?.usage;
-    reply.inputTokens = counts?.prompt_tokens ?? reply.inputTokens;
-    reply.outputTokens = counts?.completion_tokens ?? reply.outputTokens;
+    if (counts) readOpenAiUsage(counts, reply);
   },
 };

@@ -1,15 +1,8 @@
 import * as z from 'zod';
 import { cacheBreakpoints, messagesOf } from '../conversation.js';
-import { type ApiAdapter, loose, type ModelReply, text, tokens } from './adapter.js';
+import { type ApiAdapter, loose, type ModelReply, text } from './adapter.js';
+import { readAnthropicUsage, usage } from './usage.js';
 
-const usage = loose(
-  z.object({
-    input_tokens: tokens,
-    output_tokens: tokens,
-    cache_read_input_tokens: tokens,
-    cache_creation_input_tokens: tokens,
-  }),
-);
 const block = z.object({ type: text, text, stop_reason: text });
 const event = loose(
   z.object({
@@ -66,9 +59,6 @@ export const messages: ApiAdapter = {
     const stop = data.delta?.stop_reason ?? data.stop_reason;
     if (stop) reply.end = FINISH_REASONS[stop] ?? 'broken';
     const counts = data.usage ?? data.message?.usage;
-    const input =
-      (counts?.input_tokens ?? 0) + (counts?.cache_read_input_tokens ?? 0) + (counts?.cache_creation_input_tokens ?? 0);
-    if (input) reply.inputTokens = Math.max(input, reply.inputTokens ?? 0);
-    reply.outputTokens = counts?.output_tokens ?? reply.outputTokens;
+    if (counts) readAnthropicUsage(counts, reply);
   },
 };

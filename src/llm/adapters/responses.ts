@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { messagesOf } from '../conversation.js';
-import { type ApiAdapter, bearer, loose, type ModelReply, text, tokens } from './adapter.js';
+import { type ApiAdapter, bearer, loose, type ModelReply, text } from './adapter.js';
+import { readOpenAiUsage, usage } from './usage.js';
 
 const item = z.object({ type: text, phase: text, content: loose(z.array(z.object({ type: text, text }))) });
 const response = z.object({
@@ -8,7 +9,7 @@ const response = z.object({
   error: z.unknown().optional(),
   incomplete_details: loose(z.object({ reason: text })),
   output: loose(z.array(item)),
-  usage: loose(z.object({ input_tokens: tokens, output_tokens: tokens })),
+  usage,
 });
 const event = loose(response.extend({ type: text, delta: text, response: loose(response) }));
 
@@ -17,8 +18,7 @@ function finish(whole: z.output<typeof response>, reply: ModelReply): void {
   const parts = answers.flatMap((answer) => answer.content ?? []);
   // The final output leaves out commentary, which the deltas do not. Some gateways send it empty.
   if (whole.output?.length) reply.text = parts.map((part) => (part.type === 'output_text' ? part.text : '')).join('');
-  reply.inputTokens = whole.usage?.input_tokens;
-  reply.outputTokens = whole.usage?.output_tokens;
+  if (whole.usage) readOpenAiUsage(whole.usage, reply);
   if (whole.incomplete_details?.reason === 'content_filter' || parts.some((part) => part.type === 'refusal'))
     reply.end = 'refused';
   else reply.end = whole.status === 'completed' ? 'complete' : whole.status === 'incomplete' ? 'cut-off' : 'broken';
