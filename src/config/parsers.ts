@@ -1,39 +1,25 @@
 // How single values are read, whether they come as text (inputs, flags) or as YAML (the config file).
 import { parse } from 'yaml';
 import * as z from 'zod';
+import { globProblem } from './globs.js';
+import { splitGlobs, splitKeys, splitNames, unquote } from './lists.js';
 
-const SEPARATOR = /[,，、;；\r\n]/;
-// A comma inside braces belongs to a glob such as *.{js,ts}.
-const GLOB_ITEM = /(?:\{[^{}\r\n]*\}|[^,，、;；\r\n])+/g;
+export { splitKeys, unquote };
 
-export function unquote(text: string): string {
-  return text.replace(/^[\s\u200b"'`“”‘’]+|[\s\u200b"'`“”‘’]+$/g, '');
+/** YAML reads the unquoted list items `{a,b}` and `Money: use cents` as mappings, but they are meant as text. */
+function itemToText(item: unknown): string {
+  if (typeof item !== 'object' || item === null) return String(item ?? '');
+  if (Array.isArray(item)) return item.map(itemToText).join(',');
+  const entries = Object.entries(item);
+  if (entries.length > 1 && entries.every(([, value]) => !value)) return `{${Object.keys(item).join(',')}}`;
+  return entries.map(([key, value]) => `${key}: ${itemToText(value)}`).join('\n');
 }
 
-function cleanItems(items: string[]): string[] {
-  const bare = items.map((item) => unquote(item.trim().replace(/^- +/, '')));
-  return [...new Set(bare.filter(Boolean))];
-}
+const textOrItems = z.union([z.string(), z.array(z.preprocess(itemToText, z.string()))], {
+  error: 'must be text or a list',
+});
 
-/** Removes the brackets of a list typed as `["a", "b"]`. */
-function stripBrackets(text: string): string {
-  return text.trim().replace(/^\[(\s*["'].*["'],?\s*)\]$/s, '$1');
-}
-
-export function splitKeys(text: string): string[] {
-  return cleanItems(
-    stripBrackets(text)
-      .replace(/\bBearer +|^ *- +/gim, '')
-      .replace(/\s/g, ',')
-      .split(SEPARATOR),
-  );
-}
-
-const textOrItems = z.union([z.string(), z.array(z.coerce.string())], { error: 'must be text or a list' });
-
-export const names = textOrItems.transform((value) =>
-  cleanItems(stripBrackets([value].flat().join('\n')).split(SEPARATOR)),
-);
+export const names = textOrItems.transform((value) => splitNames([value].flat().join('\n')));
 
 export const keyList = textOrItems
   .transform((value) => splitKeys([value].flat().join('\n')))
@@ -44,12 +30,15 @@ export const keyList = textOrItems
   )
   .transform((keys) => keys.map((key) => (key.toLowerCase() === 'none' ? '' : key)));
 
-export const globs = textOrItems
-  .transform((value) => cleanItems(stripBrackets([value].flat().join('\n')).match(GLOB_ITEM) ?? []))
-  .refine(
-    (patterns) => !patterns.some((pattern) => pattern.startsWith('!')),
-    'does not support patterns that start with "!"; list the paths themselves',
-  );
+export const globs = textOrItems.transform((value, context) => {
+  const patterns = new Set([value].flat().flatMap(splitGlobs));
+  // An item of a YAML list may be several globs, or one path with a comma in its name.
+  for (const item of Array.isArray(value) ? value : [])
+    if (/[,;]/.test(item) && !/[*\n]/.test(item)) patterns.add(item.trim());
+  const problem = [...patterns].map(globProblem).find(Boolean);
+  if (problem) context.addIssue(problem);
+  return [...patterns];
+});
 
 export const prose = textOrItems.transform((value) => [value].flat().join('\n').replaceAll('\r\n', '\n').trim());
 

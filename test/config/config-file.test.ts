@@ -41,3 +41,13 @@ describe('the config file', () => {
     });
   });
 });
+
+test('list items that YAML reads as mappings are read as the text that was typed', () => {
+  expect(parseConfig('exclude:\n  - {a,b}\n  -\ninstructions:\n  - Money: use cents\n')).toEqual({
+    config: { exclude: ['{a,b}'], instructions: 'Money: use cents' },
+  });
+});
+
+test('a list item with a comma also stands for the one path', () => {
+  expect(parseConfig('exclude:\n  - "report, final.pdf"').config.exclude).toContain('report, final.pdf');
+});
