@@ -13,36 +13,43 @@ function fenceFor(text: string, shortest: number): string {
   return '`'.repeat(Math.max(shortest, longest + 1));
 }
 
-// Harmless inside code, but tools that read the raw text would mistake it for the start of a hidden marker.
-const withoutMarkers = (text: string): string => text.replaceAll('<!--', `<${ZERO_WIDTH}!--`);
+// GitHub's parser does not pair up very long runs of backticks, so a fence must never have to be one.
+const LONG_BACKTICK_RUN = /`{32}/g;
+
+/** `<!--` is harmless inside code, but tools that read the raw text would mistake it for a hidden marker. */
+function safeInCode(text: string): string {
+  return text.replaceAll('<!--', `<${ZERO_WIDTH}!--`).replace(LONG_BACKTICK_RUN, `$&${ZERO_WIDTH}`);
+}
 
 export function codeSpan(text: string): string {
-  const line = withoutMarkers(visible(text).replaceAll('\n', ' '));
+  const line = safeInCode(visible(text).replaceAll('\n', ' '));
   const fence = fenceFor(line, 1);
   const pad = /^`|`$|^$/.test(line) ? ' ' : '';
   return fence + pad + line + pad + fence;
 }
 
-/** A `suggestion` is applied as it stands, so it is left exactly as it is. */
+/** A `suggestion` is applied as it stands, so it is left exactly as it is, or else shown as plain code. */
 export function codeBlock(text: string, language = ''): string {
-  const fence = fenceFor(text, 3);
-  return `${fence}${language}\n${language === 'suggestion' ? text : withoutMarkers(text)}\n${fence}`;
+  const isSuggestion = language === 'suggestion';
+  if (isSuggestion && text.search(LONG_BACKTICK_RUN) >= 0) return codeBlock(text);
+  const code = isSuggestion ? text : safeInCode(text);
+  const fence = fenceFor(code, 3);
+  return `${fence}${language}\n${code}\n${fence}`;
 }
 
 function plain(text: string): string {
   return text
     .replace(/[&<>]/g, (char) => ENTITIES[char] ?? char)
     .replace(/[\\`*[\]|~$]|(?<!\S)#(?!\w)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&')
-    .replace(/@(?=\w)|#(?=\d)|:(?=\/\/)|\bwww(?=\.)/gi, `$&${ZERO_WIDTH}`);
+    .replace(/@(?=\S)|(#|\bGH-)(?=\d)|:(?=\/\/)|www(?=\.)/gi, `$&${ZERO_WIDTH}`);
 }
 
 /** One line of prose. Its `code` stays code. */
 export function inline(text: string): string {
   const pieces = oneLine(text).split(/(?<!`)`([^`]+)`(?!`)/);
-  return pieces
-    .map((piece, index) => (index % 2 ? codeSpan(piece) : plain(piece)))
-    .join('')
-    .replace(/^=|^-(?! [^-])/, '\\$&');
+  const line = pieces.map((piece, index) => (index % 2 ? codeSpan(piece) : plain(piece))).join('');
+  // Such a start could turn the line above into a heading or a table. A table splits code spans at each "|".
+  return line.replace(/^=|^:(?=-)|^-(?! [^-])/, '\\$&');
 }
 
 export function tableCell(text: string): string {
