@@ -1,5 +1,6 @@
 // Findings that need no model.
 
+import { findConfigFile } from '../config/base-config.js';
 import { parseConfig } from '../config/config-file.js';
 import { configPath } from '../config/rules.js';
 import type { Inputs } from '../config/schema.js';
@@ -11,11 +12,13 @@ import { anchorOf } from './anchor-resolver.js';
 import type { Finding } from './finding.js';
 
 export async function ruleFindings(
-  { repository }: CommitRange,
+  { repository, head }: CommitRange,
   files: readonly ChangedFile[],
   inputs: Inputs,
 ): Promise<Finding[]> {
-  return [...secretFindings(files), ...(await configFindings(repository, files, configPath(inputs)))];
+  const path = configPath(inputs);
+  const config = path === undefined ? undefined : findConfigFile(await repository.tree(head), path);
+  return [...secretFindings(files), ...(await configFindings(repository, files, config?.path))];
 }
 
 function secretFindings(files: readonly ChangedFile[]): Finding[] {

@@ -1,4 +1,5 @@
 import { cached } from '../util/collections.js';
+import { decodeText } from '../util/encoding.js';
 import { UserError } from '../util/errors.js';
 import type { Git } from './git.js';
 
@@ -59,7 +60,7 @@ export class Repository {
   /** A blob's text, or undefined when it is over `maxBytes`. */
   async text(id: string, maxBytes: number): Promise<string | undefined> {
     if (((await this.sizes([id])).get(id) ?? 0) > maxBytes) return undefined;
-    return new TextDecoder().decode((await this.blobs([id])).get(id));
+    return decodeText((await this.blobs([id])).get(id) as Buffer);
   }
 
   async #catFile(mode: string, ids: readonly string[]): Promise<Buffer> {
