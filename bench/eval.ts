@@ -20,6 +20,7 @@ import { loadChange } from '../src/review/change-set.js';
 import { previewRequests } from '../src/review/preview.js';
 import { quantile, sum } from '../src/util/collections.js';
 import { explain, UserError } from '../src/util/errors.js';
+import { Redactor } from '../src/util/redactor.js';
 import { type Runtime, withRuntime } from '../src/util/runtime.js';
 
 const span = z.object({ path: z.string(), start: z.int(), end: z.int() });
@@ -69,7 +70,7 @@ async function measureEvidence(
   inputs: Inputs,
   print: (text: string) => void,
 ): Promise<Record<string, number>> {
-  const change = await loadChange(range, await readRules(range, inputs));
+  const change = await loadChange(range, await readRules(range, inputs), new Redactor());
   const prompts = [];
   for await (const { request } of previewRequests(
     change,

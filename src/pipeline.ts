@@ -23,7 +23,7 @@ export async function runPipeline(host: Host, settings: Settings, runtime: Runti
   const { inputs, models } = settings;
   const { range, description } = await host.open();
   const rules = await readRules(range, inputs);
-  const [change, before] = await Promise.all([loadChange(range, rules), host.readHistory()]);
+  const [change, before] = await Promise.all([loadChange(range, rules, runtime.redactor), host.readHistory()]);
 
   const cache = new ReviewCache(change, rules, models[0], before, inputs.full);
   const work = { change, description, rules, files: cache.unreviewed(), rechecks: await cache.rechecks() };

@@ -19,7 +19,7 @@ export async function plan({ inputs, flags, terminal, scratch, folder }: Command
   if (flags.format !== 'text' && flags.format !== 'json')
     throw new UserError('--format must be text or json for plan.');
   const range = await openLocalRange(folder, flags, scratch);
-  const change = await loadChange(range, await readRules(range, inputs));
+  const change = await loadChange(range, await readRules(range, inputs), terminal.redactor);
   const slots = (inputs['api-keys']?.length ?? 1) * inputs['max-in-flight'];
   const chunks: PlannedChunk[] = [];
   for await (const { chunk, request } of previewRequests(

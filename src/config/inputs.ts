@@ -12,10 +12,11 @@ export type RawInputs = Partial<Record<InputName, string | undefined>>;
 
 /** Validates inputs or flags, and registers every secret in them with `redactor`. */
 export function readInputs(raw: RawInputs, redactor: Redactor): Inputs {
-  for (const key of splitKeys(raw['api-keys'] ?? '')) redactor.add(key);
+  for (const key of splitKeys(raw['api-keys'] ?? '')) redactor.addApiKey(key);
   const parsed = inputsSchema.safeParse(normalizeKeys(raw));
   if (!parsed.success) throw new UserError(parsed.error.issues.map(describeIssue).join(' '));
   for (const secret of secretsIn(parsed.data)) redactor.add(secret);
+  for (const key of parsed.data.fallbacks?.flatMap((entry) => entry['api-keys'] ?? []) ?? []) redactor.addApiKey(key);
   return parsed.data;
 }
 

@@ -1,7 +1,7 @@
-import type { ChangeRecord } from '../git/raw-diff.js';
-import type { Repository } from '../git/repository.js';
-import { findCredentials, masker } from './credentials.js';
-import { cleanLine, type DiffLine, type Hunk } from './hunks.js';
+import { REDACTED } from '../util/redactor.js';
+import type { Credential } from './credentials/credential.js';
+import { CredentialMask } from './credentials.js';
+import type { DiffLine, Hunk } from './hunks.js';
 
 /** A credential that the change adds. */
 export interface AddedSecret {
@@ -9,40 +9,49 @@ export interface AddedSecret {
   readonly line: DiffLine;
 }
 
-// A hunk may show the middle of a private key, without the lines that say what it is.
-const KEY_FRAGMENT = /^\s*[A-Za-z0-9+/]{60,}={0,2}$|PRIVATE KEY/;
+/** The credentials in the two versions of a file. */
+export interface FileCredentials {
+  readonly before: readonly Credential[];
+  readonly after: readonly Credential[];
+}
 
 export interface MaskedHunks {
   readonly hunks: Hunk[];
   readonly addedSecrets: readonly AddedSecret[];
 }
 
-/** Masks the credentials in a file's hunks, and lists those that the change adds. */
-export async function maskHunks(repository: Repository, record: ChangeRecord, hunks: Hunk[]): Promise<MaskedHunks> {
-  const lines = hunks.flat();
-  const needsWholeFile = lines.some((line) => KEY_FRAGMENT.test(line.text));
-  const side = async (id: string | undefined, otherSign: string): Promise<string[]> => {
-    if (!id) return [];
-    if (!needsWholeFile) return lines.filter((line) => line.sign !== otherSign).map((line) => line.text);
-    return String((await repository.blobs([id])).get(id))
-      .split('\n')
-      .map(cleanLine);
-  };
-  const old = findCredentials(record.path, await side(record.before?.id, '+'));
-  const current = findCredentials(record.path, await side(record.after?.id, '-'));
-  if (!old.length && !current.length) return { hunks, addedSecrets: [] };
-
-  const known = new Set(old.flatMap((credential) => credential.pieces));
-  const addedSecrets = new Map<DiffLine, AddedSecret>();
-  for (const { kind, pieces, harmless } of current) {
-    const fresh = harmless ? [] : pieces.filter((piece) => !known.has(piece));
-    const line = lines.find(({ sign, text }) => sign === '+' && fresh.some((piece) => text.includes(piece)));
-    if (line) addedSecrets.set(line, { kind, line });
+/**
+ * Masks the credentials in a file's hunks, and lists each new one at its first line. `hiddenLines` are added lines
+ * that the hunks leave out, such as a notebook's outputs: a credential in them is committed all the same.
+ */
+export function maskHunks(
+  hunks: Hunk[],
+  { before, after }: FileCredentials,
+  hiddenLines: readonly DiffLine[],
+): MaskedHunks {
+  if (!before.length && !after.length) return { hunks, addedSecrets: [] };
+  const mask = new CredentialMask([...before, ...after]);
+  const known = new Set(before.flatMap(({ harmless, pieces }) => (harmless ? [] : pieces)));
+  const unreported = new Map<string, Credential>();
+  for (const credential of after.filter(({ harmless }) => !harmless)) {
+    for (const piece of credential.pieces)
+      if (!known.has(piece) && !unreported.has(piece)) unreported.set(piece, credential);
   }
-  const mask = masker([...old, ...current]);
-  const maskLine = (line: DiffLine): DiffLine => ({ ...line, text: mask(line.text) });
-  return {
-    hunks: hunks.map((hunk) => hunk.map(maskLine)),
-    addedSecrets: [...addedSecrets.values()].map(({ kind, line }) => ({ kind, line: maskLine(line) })),
+
+  const addedSecrets: AddedSecret[] = [];
+  const report = (line: DiffLine, masked: DiffLine): void => {
+    const found = mask.piecesIn(line.text).flatMap((piece) => unreported.get(piece) ?? []);
+    if (found[0]) addedSecrets.push({ kind: found[0].kind, line: masked });
+    for (const { pieces } of new Set(found)) for (const piece of pieces) unreported.delete(piece);
   };
+  const maskLine = (line: DiffLine): DiffLine => {
+    const text = mask.apply(line.text);
+    if (text === line.text) return line;
+    const masked = { ...line, text };
+    if (line.sign === '+') report(line, masked);
+    return masked;
+  };
+  const maskedHunks = hunks.map((hunk) => hunk.map(maskLine));
+  for (const line of hiddenLines) report(line, { ...line, text: REDACTED });
+  return { hunks: maskedHunks, addedSecrets };
 }

@@ -1,63 +1,57 @@
-// Finds credentials with secretlint's rules. They are called directly because its engine keeps a profile of every
-// call forever, and obeys "secretlint-disable" comments that a pull request could add.
-import { rules } from '@secretlint/secretlint-rule-preset-recommend';
-import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
-import { REDACTED } from '../util/redactor.js';
+import { REDACTED, type Redactor } from '../util/redactor.js';
+import { StringSet } from '../util/string-set.js';
+import { visible } from '../util/text.js';
+import type { Credential } from './credentials/credential.js';
+import { hasPlaceholderMark } from './credentials/placeholders.js';
+import { findPrivateKeys } from './credentials/private-keys.js';
+import { findTokens } from './credentials/tokens.js';
+import { findUrlPasswords } from './credentials/url-passwords.js';
 
-export interface Credential {
-  /** The rule's name, such as "github". */
-  kind: string;
-  /** The credential's text: one entry for each line that it spans. */
-  pieces: string[];
-  /** A password for a local or example host is hidden, but not worth a comment. */
-  harmless: boolean;
+const VISIBLE_NUL = visible('\0');
+// Shorter keys, and those without a digit, are stand-ins for servers that need none, such as "sk-no-key-required".
+const MIN_REAL_KEY_CHARS = 16;
+
+// UTF-16 without a byte-order mark is read as UTF-8, which leaves a NUL between the letters of a credential.
+const withoutNuls = (text: string): string => text.replaceAll('\0', '').replaceAll(VISIBLE_NUL, '');
+
+/** The credentials in a whole file, and the run's own secrets if `redactor` is given. */
+export function findCredentials(path: string, content: string, redactor?: Redactor): Credential[] {
+  const text = withoutNuls(content);
+  const own = (redactor?.secretsIn(text) ?? []).map(({ secret, isApiKey }) => {
+    const looksReal = secret.length >= MIN_REAL_KEY_CHARS && /[\dA-Z]/.test(secret) && !hasPlaceholderMark(secret);
+    return { kind: "one of this review's api-keys", pieces: [secret], harmless: !isApiKey || !looksReal };
+  });
+  return [...findPrivateKeys(text), ...findUrlPasswords(text), ...findTokens(path, text), ...own];
 }
 
-// Every rule needs one of these on the line, and most lines have none.
-const SUSPECT = /(?<![\w+/=-])[\w+/=-]{24}|\bA[A-Z\d]{19}|:\/\/|_authToken|xox.-|xapp-|SG\./;
-const PASSWORD_IN_URL = /^(.*?:\/\/[^:]*:)([^@]+)@/;
-const LOCAL_HOST = /@(localhost|127\.0\.0\.1|[\w-]+|([\w.-]+\.)?(example(\.\w+)?|test|invalid|local))(?![\w.-])/i;
+/** Masks every occurrence of some credentials. */
+export class CredentialMask {
+  readonly #pieces: StringSet;
 
-/** `lines` must be a whole file for a private key to be found from its middle. */
-export function findCredentials(path: string, lines: readonly string[]): Credential[] {
-  const hasKeyBlock = lines.some((line) => line.includes('PRIVATE KEY'));
-  const content = (hasKeyBlock ? lines : lines.filter((line) => SUSPECT.test(line))).join('\n');
-  if (!content) return [];
-  const found: Credential[] = [];
-  for (const rule of rules) {
-    const kind = rule.meta.id.replace('@secretlint/secretlint-rule-', '');
-    if (kind === 'filter-comments') continue;
-    const context = {
-      createTranslator: () => (_id: string, values: Record<string, string>) => Object.values(values)[0],
-      // Some rules report a wrong range, but all pass the credential to their message.
-      report: ({ message }: { message: string }) => found.push(describe(kind, message)),
-    };
-    // With no extension given, no rule reads the disk.
-    const source = { content, filePath: path, ext: '' } as SecretLintSourceCode;
-    const options = { enableIDScanRule: true };
-    rule.create(context as unknown as SecretLintRuleContext, options).file?.(source);
+  constructor(credentials: readonly Credential[]) {
+    this.#pieces = new StringSet(credentials.flatMap((credential) => credential.pieces));
   }
-  // With key ids switched on, the AWS rule also takes account numbers, which are no secret.
-  return found.filter(({ kind, pieces }) => pieces.length && !(kind === 'aws' && /account/i.test(pieces.join())));
+
+  piecesIn(line: string): string[] {
+    return Array.from(this.#pieces.findIn(withoutNuls(line)), ({ match }) => match);
+  }
+
+  apply(line: string): string {
+    const text = withoutNuls(line);
+    let masked = '';
+    let end = 0;
+    for (const { index, match } of this.#pieces.findIn(text)) {
+      masked += text.slice(end, index) + (/^:.*@$/.test(match) ? `:${REDACTED}@` : REDACTED);
+      end = index + match.length;
+    }
+    return end ? masked + text.slice(end) : line;
+  }
 }
 
-function describe(kind: string, text: string): Credential {
-  const pieces = text.split('\n').map((piece) => piece.trim());
-  const body = pieces.filter((piece) => piece.length >= 4 && !/^-----[A-Z ]+-----$/.test(piece));
-  return { kind, pieces: body, harmless: PASSWORD_IN_URL.test(text) && LOCAL_HOST.test(text) };
-}
-
-/** Returns a function that hides the credentials in a line. A URL keeps all but its password. */
-export function masker(credentials: readonly Credential[]): (line: string) => string {
-  const pieces = [...new Set(credentials.flatMap((credential) => credential.pieces))].sort(
-    (a, b) => b.length - a.length,
-  );
-  const hidden = (piece: string): string =>
-    PASSWORD_IN_URL.test(piece) ? piece.replace(PASSWORD_IN_URL, `$1${REDACTED}@`) : REDACTED;
-  return (line) => pieces.reduce((rest, piece) => rest.replaceAll(piece, hidden), line);
-}
-
-export function withoutCredentials(path: string, lines: string[]): string[] {
-  const credentials = findCredentials(path, lines);
-  return credentials.length ? lines.map(masker(credentials)) : lines;
+/** `lines` must be a whole text, so that a private key is recognised by its header. */
+export function withoutCredentials(path: string, lines: string[], redactor?: Redactor): string[] {
+  const credentials = findCredentials(path, lines.join('\n'), redactor);
+  if (!credentials.length) return lines;
+  const mask = new CredentialMask(credentials);
+  return lines.map((line) => mask.apply(line));
 }

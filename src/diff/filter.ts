@@ -7,6 +7,15 @@ const LOCKFILE =
 const MINIFIED = /[.-]min\.([cm]?js|css)$/i;
 const SOURCE_MAP = /\.([cm]?[jt]s|css)\.map$/i;
 
+// Only names that a code generator chooses. A header that says "generated" could be written by anyone.
+const GENERATED = [
+  /.\.pb\.(go|gw\.go|validate\.go|cc?|h|swift|dart|ex)$/,
+  /.\.(pb(enum|json|grpc|server)\.dart|pb(objc|rpc)\.[hm]|grpc\.swift)$/,
+  /._(pb2(_grpc)?\.pyi?|pb\.([cm]?js|ts|d\.ts|rb))$/,
+  /.\.((g|freezed)\.dart|([Dd]esigner|g|g\.i)\.(cs|vb))$/,
+  /^zz_generated[._].*\.go$/,
+];
+
 const ALWAYS_VENDORED = /(^|\/)(node_modules|bower_components|site-packages|\.yarn\/(releases|plugins|cache|sdks))\//;
 const ALWAYS_BUILT =
   /(^|\/)(__pycache__|\.next|\.nuxt|\.svelte-kit|\.gradle|target\/(debug|release|(test-)?classes|generated-sources)|(bin|obj)\/(Debug|Release))\//;
@@ -28,6 +37,7 @@ function builtInReason(path: string): string | undefined {
   if (LOCKFILE.test(name)) return 'lockfile';
   if (SOURCE_MAP.test(name)) return 'source map';
   if (MINIFIED.test(name)) return 'minified';
+  if (GENERATED.some((pattern) => pattern.test(name))) return 'generated';
   if (ALWAYS_VENDORED.test(path) || outsideSource(path, VENDOR_FOLDER)) return 'vendored';
   const built =
     ALWAYS_BUILT.test(path) || outsideSource(path, DIST_FOLDER) || outsideSource(path, BUILT_IN_BUILD_FOLDER);

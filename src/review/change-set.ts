@@ -1,11 +1,13 @@
 import type { Rules } from '../config/rules.js';
 import { Codebase, loadSearched } from '../context/codebase.js';
 import { findDanglingReferences, isRemoval } from '../context/dangling-references.js';
-import { type ChangedFile, listChanges, readContents } from '../diff/changes.js';
+import { type ChangedFile, listChanges } from '../diff/changes.js';
+import { readContents } from '../diff/contents.js';
 import { HeadFiles } from '../diff/head-files.js';
 import type { CommitRange } from '../git/repository.js';
 import { readGuidelineFiles } from '../prompts/guideline-files.js';
 import { Guidelines } from '../prompts/guidelines.js';
+import type { Redactor } from '../util/redactor.js';
 
 /** All that git can tell about a change, before any model is asked. */
 export interface ChangeSet {
@@ -19,7 +21,7 @@ export interface ChangeSet {
   codebase(): Codebase;
 }
 
-export async function loadChange(range: CommitRange, rules: Rules): Promise<ChangeSet> {
+export async function loadChange(range: CommitRange, rules: Rules, redactor: Redactor): Promise<ChangeSet> {
   const { repository } = range;
   const [{ files: listed, filter }, tree] = await Promise.all([listChanges(range, rules), repository.tree(range.head)]);
   const headFiles = new HeadFiles(range, tree, filter);
@@ -27,7 +29,7 @@ export async function loadChange(range: CommitRange, rules: Rules): Promise<Chan
   const [searched, guides, files] = await Promise.all([
     loadSearched(headFiles, paths),
     readGuidelineFiles(range, paths),
-    readContents(repository, listed),
+    readContents(repository, listed, redactor),
   ]);
   let indexed: Codebase | undefined;
   const codebase = (): Codebase => {

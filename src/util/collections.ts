@@ -30,3 +30,18 @@ export function cached<K, V>(store: Map<K, V>, key: K, create: () => NoInfer<V>)
 export function quantile(values: readonly number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.max(0, Math.ceil(values.length * share) - 1)] ?? 0;
 }
+
+/** Consecutive groups of items. Each ends with the item that brings its size to `limit`. */
+export function* batches<T>(items: Iterable<T>, sizeOf: (item: T) => number, limit: number): Generator<T[]> {
+  let batch: T[] = [];
+  let size = 0;
+  for (const item of items) {
+    batch.push(item);
+    size += sizeOf(item);
+    if (size < limit) continue;
+    yield batch;
+    batch = [];
+    size = 0;
+  }
+  if (batch.length) yield batch;
+}

@@ -8,6 +8,7 @@ const MIN_REDACTED_LENGTH = 8;
 /** Removes the run's secrets from text before it goes to a log, comment, file or prompt. */
 export class Redactor {
   readonly #secrets = new Set<string>();
+  readonly #apiKeys = new Set<string>();
 
   /** `onSecret` is called with each new secret, so that the Actions runner can mask it too. */
   constructor(private readonly onSecret: (secret: string) => void = () => {}) {}
@@ -17,8 +18,19 @@ export class Redactor {
     if (secret.length >= MIN_REDACTED_LENGTH) this.#secrets.add(secret);
   }
 
-  redact(text: string): string {
+  /** Like `add`, for a secret that is reported as a finding when a change commits it. */
+  addApiKey(key: string): void {
+    this.add(key);
+    this.#apiKeys.add(key);
+  }
+
+  secretsIn(text: string): { secret: string; isApiKey: boolean }[] {
     const present = [...this.#secrets].filter((secret) => text.includes(secret));
+    return present.map((secret) => ({ secret, isApiKey: this.#apiKeys.has(secret) }));
+  }
+
+  redact(text: string): string {
+    const present = this.secretsIn(text).map(({ secret }) => secret);
     // Longest first, since one secret may contain another.
     present.sort((a, b) => b.length - a.length);
     return present.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);

@@ -49,3 +49,10 @@ export function similarity(a: string, b: string): number {
   const shared = [...left].filter((word) => right.has(word)).length;
   return shared / Math.max(1, left.size + right.size - shared);
 }
+
+/** The number of line breaks, without splitting the text. */
+export function countLines(text: string | Buffer): number {
+  let lines = 0;
+  for (let index = text.indexOf('\n'); index >= 0; index = text.indexOf('\n', index + 1)) lines++;
+  return lines;
+}

@@ -1,6 +1,8 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { changes, signed } from '../support/changes.js';
+import { KEYS } from '../support/provider.js';
+import { setUpPullRequest } from '../support/pull-request.js';
 
 describe('credentials', () => {
   const token = ['ghp', 'a1B2c3D4e5'.repeat(4).slice(4)].join('_');
@@ -33,4 +35,24 @@ describe('credentials', () => {
     ];
     expect(new Set(file.hunks.flat().map(({ text }) => text))).toEqual(new Set(['[REDACTED]']));
   });
+});
+
+test('a password is masked in a hunk that is far from the URL that reveals it', async () => {
+  const start = `${['postgres://app', 'Tr0ub4dor@db.acme.io/shop'].join(':')}\n${'filler\n'.repeat(20)}`;
+  const file = (await changes({ 'a.ts': start }, { 'a.ts': `${start}login('Tr0ub4dor')\n` }))['a.ts'];
+  expect(signed(file).at(-1)).toBe("22+login('[REDACTED]')");
+  expect(file.addedSecrets).toEqual([]);
+});
+
+test('a private key is reported once, with its line masked', async () => {
+  const key = generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' });
+  const { addedSecrets } = (await changes({}, { 'k.txt': key }))['k.txt'];
+  expect(addedSecrets).toEqual([{ kind: 'privatekey', line: { sign: '+', number: 2, text: '[REDACTED]' } }]);
+});
+
+test('a committed key of the pool is reported, and no part of it is sent where a long line is cut', async () => {
+  const { run } = await setUpPullRequest({}, { 'a.ts': `${`${KEYS[0]} `.repeat(400)}\n` });
+  const { report, sent } = await run({ 'max-chunk-chars': '1000' });
+  expect(report.findings).toMatchObject([{ severity: 'high', title: expect.stringContaining('api-keys') }]);
+  expect(sent).not.toMatch(/sk-t|0001/);
 });

@@ -16,6 +16,12 @@ describe('the filter', () => {
     'vendor/a.go',
     'src/node_modules/a.js',
     'secret/a.ts',
+    'api/order_grpc.pb.go',
+    'api/order_pb2.pyi',
+    'web/order_pb.d.ts',
+    'api/zz_generated.deepcopy.go',
+    'lib/order.g.dart',
+    'Forms/Main.Designer.cs',
   ])('skips %s', (path) => {
     expect(filter(path)).toBeTruthy();
   });
@@ -29,6 +35,10 @@ describe('the filter', () => {
     'maps/world.map',
     'test/a.test.ts',
     'vendor/ours/a.go',
+    'api/pb.go',
+    'api/order.proto',
+    'Forms/Designer.cs',
+    'src/generated.ts',
   ])('keeps %s', (path) => {
     expect(filter(path)).toBeUndefined();
   });

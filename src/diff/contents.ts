@@ -1,0 +1,101 @@
+import type { Blob } from '../git/raw-diff.js';
+import type { Repository } from '../git/repository.js';
+import { batches } from '../util/collections.js';
+import { encodingOf } from '../util/encoding.js';
+import { LIMITS, megabytes } from '../util/limits.js';
+import type { Redactor } from '../util/redactor.js';
+import { grouped } from '../util/text.js';
+import { maskHunks } from './added-secrets.js';
+import { isBinary, isLargeBinary, isLfsPointer } from './binaries.js';
+import { BlobDiffer } from './blob-differ.js';
+import type { ChangedFile } from './changes.js';
+import { type FileVersion, readVersion } from './file-version.js';
+import type { DiffLine, Hunk } from './hunks.js';
+
+// Bytes of file content that are in memory at once.
+const BATCH_BYTES = 8 * 1024 * 1024;
+
+/** A file on its way to being diffed. It has no versions if it is left out. */
+interface PreparedFile {
+  file: ChangedFile;
+  before?: FileVersion;
+  after?: FileVersion;
+}
+
+/** Returns the files with their hunks, or with the reason why they have none. */
+export async function readContents(
+  repository: Repository,
+  files: readonly ChangedFile[],
+  redactor: Redactor,
+): Promise<ChangedFile[]> {
+  const [sizes, differ] = await Promise.all([
+    repository.sizes(files.flatMap(blobsToRead)),
+    BlobDiffer.create(repository),
+  ]);
+  const bytesOf = (file: ChangedFile): number => Math.max(0, ...blobsToRead(file).map((id) => sizes.get(id) ?? 0));
+  const sized = files.map((file) => checkSize(file, bytesOf(file)));
+
+  const prepared: PreparedFile[] = [];
+  for (const batch of batches(sized, bytesOf, BATCH_BYTES)) {
+    const contents = await repository.blobs(batch.flatMap(blobsToRead));
+    for (const file of batch) prepared.push(await prepare(file, contents, differ, redactor));
+  }
+  const hunks = await differ.diff(prepared.map(({ before, after }) => ({ before: before?.id, after: after?.id })));
+  return prepared.map((entry, index) => (entry.file.leftOut ? entry.file : withHunks(entry, hunks[index] ?? [])));
+}
+
+function blobsToRead({ before, after, leftOut }: ChangedFile): string[] {
+  return leftOut ? [] : [before, after].flatMap((blob) => blob?.id ?? []);
+}
+
+function checkSize(file: ChangedFile, bytes: number): ChangedFile {
+  if (isLargeBinary(file.path, bytes)) return skip(file, 'binary');
+  return bytes > LIMITS.fileBytes ? tooLarge(file, megabytes(LIMITS.fileBytes)) : file;
+}
+
+async function prepare(
+  file: ChangedFile,
+  contents: ReadonlyMap<string, Buffer>,
+  differ: BlobDiffer,
+  redactor: Redactor,
+): Promise<PreparedFile> {
+  if (file.leftOut || !file.after) return { file };
+  const contentOf = ({ id }: Blob): Buffer => contents.get(id) as Buffer;
+  const content = contentOf(file.after);
+  if (isLfsPointer(content)) return { file: skip(file, 'Git LFS pointer') };
+  if (isBinary(file.path, content)) return { file: skip(file, 'binary') };
+
+  const read = (path: string, blob: Blob): Promise<FileVersion | undefined> =>
+    readVersion({ path, id: blob.id, content: contentOf(blob) }, differ, redactor);
+  const [before, after] = await Promise.all([
+    file.before && read(file.previousPath ?? file.path, file.before),
+    read(file.path, file.after),
+  ]);
+  if (!after || (file.before && !before)) return { file: tooLarge(file, `${grouped(LIMITS.fileLines)} lines`) };
+  return { file: encodingOf(content) === 'utf-8' ? file : { ...file, isUtf16: true }, before, after };
+}
+
+function withHunks({ file, before, after }: PreparedFile, hunks: Hunk[]): ChangedFile {
+  const renumber = (line: DiffLine): DiffLine => {
+    const version = line.sign === '-' ? before : after;
+    return { ...line, number: version?.lineNumbers?.[line.number - 1] ?? line.number };
+  };
+  const isNotebook = Boolean(before?.lineNumbers ?? after?.lineNumbers);
+  const masked = maskHunks(
+    isNotebook ? hunks.map((hunk) => hunk.map(renumber)) : hunks,
+    { before: before?.credentials ?? [], after: after?.credentials ?? [] },
+    after?.credentialLines ?? [],
+  );
+  const read = { ...file, ...masked };
+  if (hunks.length) return read;
+  if (!before) return skip(read, 'empty');
+  return skip(read, isNotebook ? 'only its outputs changed' : 'only its encoding changed');
+}
+
+function skip(file: ChangedFile, reason: string): ChangedFile {
+  return { ...file, leftOut: { status: 'skipped', reason } };
+}
+
+function tooLarge(file: ChangedFile, limit: string): ChangedFile {
+  return { ...file, leftOut: { status: 'failed', reason: `over the limit of ${limit} a file; add it to exclude` } };
+}
