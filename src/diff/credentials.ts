@@ -7,6 +7,9 @@ import { findPrivateKeys } from './credentials/private-keys.js';
 import { findTokens } from './credentials/tokens.js';
 import { findUrlPasswords } from './credentials/url-passwords.js';
 
+/** The kind of a credential that is one of the run's own keys. */
+export const OWN_KEY = "one of this review's api-keys";
+
 const VISIBLE_NUL = visible('\0');
 // Shorter keys, and those without a digit, are stand-ins for servers that need none, such as "sk-no-key-required".
 const MIN_REAL_KEY_CHARS = 16;
@@ -19,7 +22,7 @@ export function findCredentials(path: string, content: string, redactor?: Redact
   const text = withoutNuls(content);
   const own = (redactor?.secretsIn(text) ?? []).map(({ secret, isApiKey }) => {
     const looksReal = secret.length >= MIN_REAL_KEY_CHARS && /[\dA-Z]/.test(secret) && !hasPlaceholderMark(secret);
-    return { kind: "one of this review's api-keys", pieces: [secret], harmless: !isApiKey || !looksReal };
+    return { kind: OWN_KEY, pieces: [secret], harmless: !isApiKey || !looksReal };
   });
   return [...findPrivateKeys(text), ...findUrlPasswords(text), ...findTokens(path, text), ...own];
 }

@@ -5,6 +5,7 @@ import { parseConfig } from '../config/config-file.js';
 import { configPath } from '../config/rules.js';
 import type { Inputs } from '../config/schema.js';
 import type { ChangedFile } from '../diff/changes.js';
+import { OWN_KEY } from '../diff/credentials.js';
 import type { CommitRange, Repository } from '../git/repository.js';
 import { least } from '../util/collections.js';
 import { LIMITS } from '../util/limits.js';
@@ -24,7 +25,8 @@ export async function ruleFindings(
 function secretFindings(files: readonly ChangedFile[]): Finding[] {
   return files.flatMap(({ path, addedSecrets }) =>
     addedSecrets.map(({ kind, line }) => ({
-      ...anchorOf(path, [line], true),
+      // GitHub keeps a copy of the line with an inline comment, and mails it out, so a key of the pool gets none.
+      ...anchorOf(path, [line], kind !== OWN_KEY),
       severity: 'high' as const,
       title: `A credential is committed here (${kind})`,
       body: 'Anyone who can read this repository can use it, and it stays in the history after the line is removed. Revoke it, and read its replacement from a secret store. It was not sent to the model.',

@@ -4,9 +4,9 @@ const MB = 1024 * 1024;
 export const LIMITS = {
   changedFiles: 50_000,
   fileBytes: 16 * MB,
-  fileLines: 1_000_000,
+  fileLines: 500_000,
   diffBytes: 64 * MB,
-  diffLines: 2_000_000,
+  diffLines: 1_000_000,
   globChars: 1000,
   globAlternatives: 256,
   configBytes: 64 * 1024,

@@ -50,9 +50,11 @@ test('a private key is reported once, with its line masked', async () => {
   expect(addedSecrets).toEqual([{ kind: 'privatekey', line: { sign: '+', number: 2, text: '[REDACTED]' } }]);
 });
 
-test('a committed key of the pool is reported, and no part of it is sent where a long line is cut', async () => {
+test('a committed key of the pool is reported in the summary, and no part of it is sent where a long line is cut', async () => {
   const { run } = await setUpPullRequest({}, { 'a.ts': `${`${KEYS[0]} `.repeat(400)}\n` });
   const { report, sent } = await run({ 'max-chunk-chars': '1000' });
-  expect(report.findings).toMatchObject([{ severity: 'high', title: expect.stringContaining('api-keys') }]);
+  expect(report.findings).toMatchObject([
+    { severity: 'high', placement: 'summary', title: expect.stringContaining('api-keys') },
+  ]);
   expect(sent).not.toMatch(/sk-t|0001/);
 });

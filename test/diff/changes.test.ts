@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { changes, changesIn, signed } from '../support/changes.js';
 import { functionSource } from '../support/code.js';
@@ -113,4 +114,54 @@ describe('the diff', () => {
     expect(files['huge.ts'].leftOut?.status).toBe('failed');
     expect(files['huge.mp4'].leftOut?.status).toBe('skipped');
   });
+});
+
+/** Commits many files much faster than a working tree can. Each side is a list of paths with their text. */
+function importRepo(base, head) {
+  const repo = closeAfterTest(new Repo());
+  const commit = (branch, from, files) =>
+    `commit refs/heads/${branch}\ncommitter a <a@example.com> 0 +0000\ndata 0\n${from}deleteall\n${files
+      .map(([path, text]) => `M 100644 inline ${path}\ndata ${text.length}\n${text}\n`)
+      .join('')}`;
+  const input = commit('main', '', base) + commit('feature', 'from refs/heads/main\n', head);
+  execFileSync('git', ['fast-import', '--quiet'], { cwd: repo.folder, input });
+  return repo;
+}
+
+describe('limits', () => {
+  test('more than 50,000 changed files stop the run', async () => {
+    const files = Array.from({ length: 50_001 }, (_, index) => [`${index % 200}/${index}`, 'a']);
+    await expect(changesIn(importRepo([], files))).rejects.toThrow('the limit is 50,000 files');
+  });
+
+  test.each([
+    [3, 3],
+    [3001, 0],
+  ])('of %i files that are edited and renamed, %i are recognised', async (length, recognised) => {
+    const files = (name, ending) =>
+      Array.from({ length }, (_, index) => [`${name}${index}.ts`, `${`line ${index}\n`.repeat(9)}${ending}\n`]);
+    const changed = Object.values(await changesIn(importRepo(files('old', 'a'), files('new', 'b'))));
+    expect(changed.filter((file) => file.previousPath)).toHaveLength(recognised);
+  });
+});
+
+test('reading a change runs no program that the repository names, and writes nothing to it', async () => {
+  const head = { '.gitattributes': '* diff=own filter=own\n', 'a.ps1': Buffer.from('\ufeffrun\n', 'utf16le') };
+  const repo = closeAfterTest(new Repo({}, head));
+  for (const setting of ['diff.external', 'diff.own.textconv', 'diff.own.command', 'filter.own.clean'])
+    repo.git('config', setting, `touch ${repo.folder}/ran;`);
+  const before = readdirSync(repo.folder, { recursive: true });
+  expect(signed((await changesIn(repo))['a.ps1'])).toEqual(['1+run']);
+  expect(readdirSync(repo.folder, { recursive: true })).toEqual(before);
+});
+
+test('an excluded file is named as skipped, and none of its lines is sent', async () => {
+  const { run } = await setUpPullRequest(
+    { 'secrets/eu/old.ts': functionSource('hiddenOld'), 'secrets/eu/gone.ts': functionSource('hiddenGone', 20) },
+    { 'secrets/eu/new.ts': functionSource('hiddenNew'), 'secrets/eu/gone.ts': null, 'a.ts': functionSource('shown') },
+  );
+  const { report, sent } = await run({ exclude: '[secrets/*, legacy/**]' });
+  expect(report.files).toContainEqual({ path: 'secrets/eu/new.ts', status: 'skipped', reason: 'matches exclude' });
+  expect(sent).toContain('shown');
+  expect(sent).not.toMatch(/hidden(Old|New|Gone)/);
 });

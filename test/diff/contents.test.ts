@@ -43,16 +43,16 @@ test('a Git LFS pointer is skipped, but not code that starts like one', async ()
 });
 
 describe('limits', () => {
-  test('a file of over a million lines fails, and the others are read', async () => {
-    const head = { 'a.txt': '\n'.repeat(1_000_001), 'b.txt': 'b\n' };
+  test('a file of over 500,000 lines fails, and the others are read', async () => {
+    const head = { 'a.txt': '\n'.repeat(500_001), 'b.txt': 'b\n' };
     const files = await changes({}, head);
-    expect(files['a.txt'].leftOut).toEqual({ status: 'failed', reason: expect.stringContaining('1,000,000 lines') });
+    expect(files['a.txt'].leftOut).toEqual({ status: 'failed', reason: expect.stringContaining('500,000 lines') });
     expect(signed(files['b.txt'])).toEqual(['1+b']);
     expect(readLines('a.txt', Buffer.from(head['a.txt']))).toBeUndefined();
   });
 
   test.each([
-    ['2,000,000 lines', '\n'.repeat(500_000)],
+    ['1,000,000 lines', '\n'.repeat(250_000)],
     ['64 MB', `${' '.repeat(14 * 2 ** 20)}\n`],
   ])('a diff of over %s stops the run', async (limit, text) => {
     const head = Object.fromEntries([1, 2, 3, 4, 5].map((index) => [`${index}.txt`, text]));
