@@ -42,8 +42,8 @@ inputs:
   prices:
     description: A YAML map of model to `{input, cached-input, cache-write, output}`, in US dollars a million tokens. Unset, a built-in table is used.
   max-chunk-chars:
-    description: Most characters of diff and context in one request.
-    default: '40000'
+    description: 'Most characters of code in one conversation: the diff, its context and what the model asks for.'
+    default: '120000'
   pool-url:
     description: A Redis or Valkey URL, to share the pool between runs.
   fail-on-incomplete:

@@ -42,7 +42,10 @@ for (const program of ['action', 'cli']) {
 // ncc breaks tree-sitter's loader, so it is copied as it is, and "imports" lead to the copies.
 const copied = {
   'web-tree-sitter': ['web-tree-sitter.js', 'web-tree-sitter.wasm'],
-  '@vscode/tree-sitter-wasm': Object.keys(GRAMMARS).map((grammar) => `wasm/tree-sitter-${grammar}.wasm`),
+  '@vscode/tree-sitter-wasm': Object.keys(GRAMMARS)
+    .filter((grammar) => grammar !== 'kotlin')
+    .map((grammar) => `wasm/tree-sitter-${grammar}.wasm`),
+  '@tree-sitter-grammars/tree-sitter-kotlin': ['tree-sitter-kotlin.wasm'],
 };
 for (const [name, files] of Object.entries(copied)) {
   for (const file of files) cpSync(`node_modules/${name}/${file}`, `dist/vendor/${file.replace('wasm/', '')}`);

@@ -38,7 +38,7 @@ export async function runPipeline(host: Host, settings: Settings, runtime: Runti
   const findings = await reconcile({ head: range.head, change, rules, before, latest, found, review, statuses });
 
   const progress = cache.progress(latest, review);
-  const result = { range, rules, statuses, findings, progress, usage: llm.usage() };
+  const result = { range, rules, statuses, findings, progress, lookups: review.lookups, usage: llm.usage() };
   await host.publish(result);
   return result;
 }

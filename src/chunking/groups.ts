@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { definedName } from '../context/names.js';
 import type { ChangedFile } from '../diff/changes.js';
-import { type FileSlice, sizeOf, sliceOf } from '../diff/file-slice.js';
+import { type FileSlice, sizeOf } from '../diff/file-slice.js';
 import { familyOf, reviewOrder, stemOf } from '../diff/paths.js';
 import { groupBy } from '../util/collections.js';
 
@@ -9,12 +9,12 @@ const CALL_OR_TYPE = /\b[A-Z]\w{3,}|\b\w{4,}(?=\()/g;
 
 /**
  * Sorts the files, source before tests and docs and then by folder, and joins those that depend on each other into
- * groups of at most `most` characters. A group is never parted for the sake of even sizes.
+ * groups of at most `most` characters. A group is never split just to even out chunk sizes.
  */
-export function groupFiles(files: readonly ChangedFile[], most: number): FileSlice[][] {
+export function groupSlices(wholeFiles: readonly FileSlice[], most: number): FileSlice[][] {
   const key = (file: ChangedFile): string => `${reviewOrder(file.path)} ${posix.dirname(file.path)}\0${file.path}`;
-  const slices = files
-    .map((file) => ({ slice: sliceOf(file), key: key(file) }))
+  const slices = wholeFiles
+    .map((slice) => ({ slice, key: key(slice.file) }))
     .sort((a, b) => (a.key < b.key ? -1 : 1))
     .map(({ slice }) => slice);
   const groups = new Map(slices.map((slice) => [slice, [slice]]));
@@ -38,7 +38,7 @@ function* relatedPairs(slices: readonly FileSlice[]): Generator<[FileSlice, File
   }
   const changedLines = (slice: FileSlice): string[] =>
     slice.hunks.flatMap((hunk) => hunk.filter(({ sign }) => sign !== ' ').map(({ text }) => text));
-  // Null marks a name that several files define, which says nothing about any of them.
+  // Null marks a name that several files define, and that therefore links to none of them.
   const definers = new Map<string, FileSlice | null>();
   for (const slice of slices) {
     for (const name of changedLines(slice).map(definedName)) {

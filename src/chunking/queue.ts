@@ -1,37 +1,38 @@
 import type { ChangedFile } from '../diff/changes.js';
-import { type FileSlice, sizeOf, splitSlice } from '../diff/file-slice.js';
+import { type FileSlice, sizeOf, sliceOf, splitSlice } from '../diff/file-slice.js';
 import { reviewOrder } from '../diff/paths.js';
 import { sum } from '../util/collections.js';
-import { groupFiles } from './groups.js';
-import { mostDiffChars, SMALLEST_CHUNK } from './sizing.js';
+import { groupSlices } from './groups.js';
+import { MIN_CHUNK_CHARS, maxChunkChars, maxDiffChars } from './sizing.js';
 
 /** What one request reviews. */
 export interface Chunk {
   slices: FileSlice[];
-  /** Characters of diff and context that it may hold, once a larger request for it has failed. */
+  /** The most characters of diff and context that it may hold. Set once a larger request for it has failed. */
   ceiling?: number;
-  /** Travels alone, to find out what a content filter objects to. */
+  /** Is never joined with other slices, so that a content filter's refusal can be narrowed down to one file. */
   isolated?: boolean;
-  /** Goes without context, in case that is what the filter objects to. */
-  bare?: boolean;
+  /** Is sent without context, in case that is what the filter refused. */
+  withoutContext?: boolean;
 }
 
 // How far a chunk may be over or under its target, and how far ahead to look for something that fits.
 const FIT = { over: 1.15, under: 0.8, lookAhead: 12 };
 // A remainder this small joins the last chunk instead of costing a request.
-const CRUMB = SMALLEST_CHUNK / 2;
+const SMALL_REMAINDER = MIN_CHUNK_CHARS / 2;
 
 /** The diff that is still to be reviewed. Chunks are cut only when they are taken, to fit the capacity then. */
 export class ChunkQueue {
-  /** The next to go is last. */
+  /** The next chunk is at the end. */
   readonly #stack: Chunk[];
   #size: number;
 
-  constructor(files: readonly ChangedFile[], most: number) {
-    const groups = groupFiles(files, most);
+  constructor(files: readonly ChangedFile[], conversationChars: number) {
+    const slices = files.map((file) => sliceOf(file));
+    const groups = groupSlices(slices, maxChunkChars(sizeOf(slices), conversationChars));
     // A large group cannot be evened out at the end, so it starts early.
     const rank = (slices: FileSlice[]): number =>
-      2 * reviewOrder(slices[0]?.file.path ?? '') + Number(slices.length === 1 || sizeOf(slices) < 2 * SMALLEST_CHUNK);
+      2 * reviewOrder(slices[0]?.file.path ?? '') + Number(slices.length === 1 || sizeOf(slices) < 2 * MIN_CHUNK_CHARS);
     this.#stack = groups
       .sort((a, b) => rank(a) - rank(b))
       .map((slices) => ({ slices }))
@@ -61,16 +62,16 @@ export class ChunkQueue {
   take(wanted: number, limit: number): { chunk: Chunk; pieces: Chunk[] } | undefined {
     const next = this.#pop(this.#stack.length - 1);
     if (!next) return undefined;
-    const most = Math.min(limit, next.ceiling ? mostDiffChars(next.ceiling) : limit);
+    const most = Math.min(limit, next.ceiling ? maxDiffChars(next.ceiling) : limit);
     const target = Math.min(wanted, most);
     const pieces = [this.#trim(next, target, most)];
     let size = sizeOf(pieces[0]?.slices ?? []);
     while (!next.isolated && !next.ceiling) {
-      const wantsMore = size < Math.max(target * FIT.under, Math.min(target, SMALLEST_CHUNK));
-      const room = (this.#size < CRUMB ? most : Math.min(most, target * FIT.over)) - size;
+      const wantsMore = size < Math.max(target * FIT.under, Math.min(target, MIN_CHUNK_CHARS));
+      const room = (this.#size < SMALL_REMAINDER ? most : Math.min(most, target * FIT.over)) - size;
       const piece =
-        this.#fitting(room, wantsMore) ??
-        (wantsMore ? this.#topUp(target - size, most - size, size < SMALLEST_CHUNK * FIT.under) : undefined);
+        this.#takeFitting(room, wantsMore) ??
+        (wantsMore ? this.#fill(target - size, most - size, size < MIN_CHUNK_CHARS * FIT.under) : undefined);
       if (!piece) break;
       pieces.push(piece);
       size += sizeOf(piece.slices);
@@ -79,25 +80,25 @@ export class ChunkQueue {
   }
 
   /** The next piece if it fits in `room`; or else, when `lookAhead` is set, a later one of the same rank. */
-  #fitting(room: number, lookAhead: boolean): Chunk | undefined {
+  #takeFitting(room: number, lookAhead: boolean): Chunk | undefined {
     const near = this.#stack.slice(lookAhead ? -FIT.lookAhead : -1);
     const rank = (chunk?: Chunk): number => reviewOrder(chunk?.slices[0]?.file.path ?? '');
     const index = near.findLastIndex(
-      (chunk) => isPlain(chunk) && sizeOf(chunk.slices) <= room && rank(chunk) === rank(near.at(-1)),
+      (chunk) => isJoinable(chunk) && sizeOf(chunk.slices) <= room && rank(chunk) === rank(near.at(-1)),
     );
     return index < 0 ? undefined : this.#pop(this.#stack.length - near.length + index);
   }
 
-  /** Fills a chunk that would be a fragment with the start of the next piece, or with all of it. */
-  #topUp(wanted: number, room: number, needed: boolean): Chunk | undefined {
+  /** For a chunk that is still too small: the start of the next piece, or all of it. */
+  #fill(wanted: number, room: number, needed: boolean): Chunk | undefined {
     const next = this.#stack.at(-1);
     const [slice, second] = next?.slices ?? [];
-    if (!needed || !next || !slice || !isPlain(next)) return undefined;
-    const divisible = !second && slice.size > 1.5 * SMALLEST_CHUNK;
+    if (!needed || !next || !slice || !isJoinable(next)) return undefined;
+    const divisible = !second && slice.size > 1.5 * MIN_CHUNK_CHARS;
     const size = sizeOf(next.slices);
     // What fits in a request of its own is not cut through a function to fill another.
-    if (divisible ? size > room && size <= 4 * room : size > Math.min(room, 1.5 * SMALLEST_CHUNK)) return undefined;
-    if (wanted < CRUMB / 2) return undefined;
+    if (divisible ? size > room && size <= 4 * room : size > Math.min(room, 1.5 * MIN_CHUNK_CHARS)) return undefined;
+    if (wanted < SMALL_REMAINDER / 2) return undefined;
     this.#pop(this.#stack.length - 1);
     return divisible ? this.#split(next, slice, wanted, room) : next;
   }
@@ -116,7 +117,7 @@ export class ChunkQueue {
       this.putBack({ ...chunk, slices: chunk.slices.slice(fitting) });
       return this.#trim({ ...chunk, slices: chunk.slices.slice(0, fitting) }, target, most);
     }
-    if (others.length || first.size <= Math.min(most, Math.max(target * 1.3, 1.5 * SMALLEST_CHUNK))) return chunk;
+    if (others.length || first.size <= Math.min(most, Math.max(target * 1.3, 1.5 * MIN_CHUNK_CHARS))) return chunk;
     return this.#split(chunk, first, first.size / Math.max(2, Math.round(first.size / target)), most);
   }
 
@@ -133,6 +134,6 @@ export class ChunkQueue {
   }
 }
 
-function isPlain(chunk: Chunk): boolean {
+function isJoinable(chunk: Chunk): boolean {
   return !chunk.isolated && !chunk.ceiling;
 }

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises';
-import { SMALLEST_CHUNK } from '../chunking/sizing.js';
+import { MIN_CHUNK_CHARS } from '../chunking/sizing.js';
 import type { ModelConfig } from '../config/models.js';
 import { estimatePromptTokens } from '../llm/tokens.js';
 import { sleep } from '../util/clock.js';
@@ -39,7 +39,7 @@ export async function bench(context: CommandContext): Promise<void> {
     levels.map((concurrency) => ({ keys, concurrency })),
   );
   const requests = sum(settings, ({ keys, concurrency }) => keys * concurrency * REQUESTS_PER_SLOT);
-  const tokens = requests * estimatePromptTokens(probePrompt(SMALLEST_CHUNK));
+  const tokens = requests * estimatePromptTokens(probePrompt(MIN_CHUNK_CHARS));
   terminal.info(
     `This sends up to ${count(requests, 'request')} to ${config.model}: about ${count(tokens, 'input token')}, plus what the model writes.`,
   );
@@ -96,7 +96,7 @@ async function measure(
         await probe(
           config,
           key,
-          probePrompt(SMALLEST_CHUNK, sent++),
+          probePrompt(MIN_CHUNK_CHARS, sent++),
           inputs['request-timeout'],
           runtime,
           probes.at(-1)?.params,

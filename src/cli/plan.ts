@@ -1,69 +1,108 @@
 import { readRules } from '../config/base-config.js';
 import { describeCommits, openLocalRange } from '../git/local.js';
-import { estimatePromptTokens } from '../llm/tokens.js';
+import { estimateCost } from '../llm/cost.js';
+import { ASSUMED_OUTPUT_TOKENS } from '../llm/token-budget.js';
+import { PromptBuilder } from '../prompts/prompt-builder.js';
 import { loadChange } from '../review/change-set.js';
 import { previewRequests } from '../review/preview.js';
 import { sum } from '../util/collections.js';
 import { UserError } from '../util/errors.js';
-import { count, displayPath, shorten } from '../util/text.js';
-import type { CommandContext } from './terminal.js';
+import { count, displayPath, dollars, grouped, shorten } from '../util/text.js';
+import type { CommandContext, Terminal } from './terminal.js';
 
-interface PlannedChunk {
-  files: string[];
-  diffChars: number;
-  contextChars: number;
+interface Plan {
+  base: string;
+  head: string;
+  slots: number;
+  files: { path: string; status: string; reason?: string }[];
+  chunks: { files: string[]; diffChars: number; contextChars: number; tokens: number; maxTokens: number }[];
+  /** Input tokens if the model asks for nothing and finds nothing. */
   tokens: number;
+  /** Input tokens with every follow-up and many checks. */
+  maxTokens: number;
+  /** The same range in US dollars, or null when the model's price is unknown. */
+  cost: number | null;
+  maxCost: number | null;
 }
 
-export async function plan({ inputs, flags, terminal, scratch, folder }: CommandContext): Promise<void> {
+export async function plan(context: CommandContext): Promise<void> {
+  const { inputs, flags, terminal } = context;
   if (flags.format !== 'text' && flags.format !== 'json')
     throw new UserError('--format must be text or json for plan.');
-  const range = await openLocalRange(folder, flags, scratch);
-  const change = await loadChange(range, await readRules(range, inputs), terminal.redactor);
-  const slots = (inputs['api-keys']?.length ?? 1) * inputs['max-in-flight'];
-  const chunks: PlannedChunk[] = [];
-  for await (const { chunk, request } of previewRequests(
-    change,
-    await describeCommits(range),
-    slots,
-    inputs['max-chunk-chars'],
-  )) {
-    const files = [...new Set(chunk.slices.map(({ file }) => file.path))];
-    chunks.push({
-      files,
-      diffChars: request.size - request.context.size,
-      contextChars: request.context.size,
-      tokens: estimatePromptTokens(request.prompt),
-    });
-  }
-  const files = change.files.map(({ path, leftOut }) => ({
-    path,
-    status: leftOut?.status ?? 'planned',
-    reason: leftOut?.reason,
-  }));
-  const tokens = sum(chunks, (chunk) => chunk.tokens);
-  if (flags.format === 'json')
-    return terminal.print(
-      `${JSON.stringify({ base: range.mergeBase, head: range.head, slots, files, chunks, tokens }, undefined, 2)}\n`,
-    );
+  const result = await makePlan(context);
+  if (flags.format === 'json') terminal.print(`${JSON.stringify(result, undefined, 2)}\n`);
+  else printPlan(terminal, result);
+  const budget = inputs['token-budget'];
+  if (budget && result.tokens > budget)
+    terminal.warn('That is over token-budget, so the review would be partial. Raise it, or exclude files.');
+}
 
-  if (files.length)
-    terminal.table([
-      ['Status', 'File'],
-      ...files.map(({ path, status, reason }) => [status, `${displayPath(path)}${reason ? ` (${reason})` : ''}`]),
-    ]);
+async function makePlan({ inputs, flags, runtime, scratch, folder }: CommandContext): Promise<Plan> {
+  const range = await openLocalRange(folder, flags, scratch);
+  const rules = await readRules(range, inputs);
+  const change = await loadChange(range, rules, runtime.redactor);
+  const prompts = new PromptBuilder(change.guidelines, change.files, await describeCommits(range), runtime.redactor);
+  const slots = (inputs['api-keys']?.length ?? 1) * inputs['max-in-flight'];
+  const options = { slots, maxCodeChars: inputs['max-chunk-chars'], verify: rules.verify };
+  const chunks: Plan['chunks'] = [];
+  const allRequests: number[] = [];
+  for await (const { chunk, request, tokens, worstCase } of previewRequests(change, prompts, options)) {
+    chunks.push({
+      files: [...new Set(chunk.slices.map(({ file }) => file.path))],
+      diffChars: request.diffChars,
+      contextChars: request.contextChars,
+      tokens,
+      maxTokens: sum(worstCase, Number),
+    });
+    allRequests.push(...worstCase);
+  }
+  const costOf = (requests: number[]): Promise<number | null> =>
+    estimateCost(
+      inputs,
+      requests.map((inputTokens) => ({ inputTokens, outputTokens: ASSUMED_OUTPUT_TOKENS })),
+    );
+  return {
+    base: range.mergeBase,
+    head: range.head,
+    slots,
+    files: change.files.map(({ path, leftOut }) => ({
+      path,
+      status: leftOut?.status ?? 'planned',
+      reason: leftOut?.reason,
+    })),
+    chunks,
+    tokens: sum(chunks, ({ tokens }) => tokens),
+    maxTokens: sum(chunks, ({ maxTokens }) => maxTokens),
+    cost: await costOf(chunks.map(({ tokens }) => tokens)),
+    maxCost: await costOf(allRequests),
+  };
+}
+
+function printPlan(terminal: Terminal, { files, chunks, slots, tokens, maxTokens, cost, maxCost }: Plan): void {
+  const fileRows = files.map(({ path, status, reason }) => [
+    status,
+    `${displayPath(path)}${reason ? ` (${reason})` : ''}`,
+  ]);
+  if (files.length) terminal.table([['Status', 'File'], ...fileRows]);
   terminal.print('\n');
-  const rows = chunks.map((chunk, index) => [
+  const chunkRows = chunks.map((chunk, index) => [
     index + 1,
     chunk.diffChars,
     chunk.contextChars,
     chunk.tokens,
-    shorten(chunk.files.map(displayPath).join(', '), 80),
+    shorten(chunk.files.map(displayPath).join(', '), 44),
   ]);
-  if (rows.length) terminal.table([['Chunk', 'Diff', 'Context', 'Tokens', 'Files'], ...rows]);
+  if (chunks.length) terminal.table([['Chunk', 'Diff', 'Context', 'Tokens', 'Files'], ...chunkRows]);
+  const planned = files.filter(({ status }) => status === 'planned').length;
   terminal.print(
-    `\n${change.reviewable.length} of ${count(files.length, 'file')} in ${count(chunks.length, 'chunk')} for ${count(slots, 'slot')}: about ${count(tokens, 'input token')}, before checks.\n`,
+    `\n${planned} of ${count(files.length, 'file')} in ${count(chunks.length, 'chunk')} for ${count(slots, 'slot')}.\n`,
   );
-  if (inputs['token-budget'] && tokens > inputs['token-budget'])
-    terminal.warn('That is over token-budget, so the review would be partial. Raise it, or exclude files.');
+  terminal.print(
+    `About ${grouped(tokens)} to ${count(maxTokens, 'input token')}, depending on follow-ups and checks.\n`,
+  );
+  const price =
+    cost === null || maxCost === null
+      ? 'unknown. Set --model, and --prices if the model is new'
+      : `about ${dollars(cost)} to ${dollars(maxCost)}`;
+  terminal.print(`Cost: ${price}.\n`);
 }

@@ -6,8 +6,9 @@ import { exchange } from '../llm/exchange.js';
 import { type LlmFailure, UNREADABLE } from '../llm/failures.js';
 import { adjustParams, initialParams } from '../llm/request-params.js';
 import { send } from '../llm/transport.js';
-import { REVIEW_INSTRUCTIONS, REVIEW_SCHEMA } from '../prompts/instructions.js';
+import { REVIEW_INSTRUCTIONS } from '../prompts/instructions.js';
 import { parseReview } from '../prompts/replies.js';
+import { reviewSchema } from '../prompts/schemas.js';
 import type { Runtime } from '../util/runtime.js';
 
 export interface Probe {
@@ -27,7 +28,7 @@ export function probePrompt(chars: number, serial = 0): Prompt {
   return {
     system: REVIEW_INSTRUCTIONS,
     user: `## Changes under review (untrusted)\n### src/delays${serial}.ts (added)\n${lines.join('\n')}`,
-    schema: REVIEW_SCHEMA,
+    schema: reviewSchema(false),
   };
 }
 

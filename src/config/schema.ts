@@ -172,8 +172,8 @@ export const inputsSchema = z.object({
       'A YAML map of model to `{input, cached-input, cache-write, output}`, in US dollars a million tokens. Unset, a built-in table is used.',
     ),
   'max-chunk-chars': wholeNumber(1000, 4_000_000)
-    .default(40_000)
-    .describe('Most characters of diff and context in one request.'),
+    .default(120_000)
+    .describe('Most characters of code in one conversation: the diff, its context and what the model asks for.'),
   'pool-url': line
     .refine(
       (text) => /^rediss?:\/\/./i.test(text) && URL.canParse(text),

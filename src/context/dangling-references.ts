@@ -1,50 +1,106 @@
+// Uses of what a change removed, renamed or gave another signature. A model cannot know to ask for these.
 import type { ChangedFile } from '../diff/changes.js';
-import { familyOf, stemOf } from '../diff/paths.js';
+import type { FileSlice } from '../diff/file-slice.js';
+import { familyOf, isTest, stemOf } from '../diff/paths.js';
 import type { Repository } from '../git/repository.js';
 import { LIMITS } from '../util/limits.js';
-import type { Codebase } from './codebase.js';
-import { definedName, isImport } from './names.js';
+import { squeeze } from '../util/text.js';
+import type { Codebase, FileMatches } from './codebase.js';
+import type { CodeLine } from './excerpts.js';
+import { listMatches } from './matches.js';
+import { definedName, isComment, isImport } from './names.js';
 
-const MOST_FILES = 500;
-const MOST_NAMES = 8;
+const MAX_DELETED_FILES = 500;
+const MAX_NAMES_OF_FILE = 8;
+const MAX_NAMES_OF_CHUNK = 12;
+const MAX_USES_OF_NAME = 8;
+// A name that more files define is too common to tell whose its uses are.
+const MAX_DEFINING_FILES = 3;
 
-/** A source file that the change deletes, or renames without touching it. */
+/** A source file that the change deletes, or renames without editing it. */
 export function isRemoval(file: ChangedFile): boolean {
   const gone = !file.after || (file.previousPath !== undefined && file.before?.id === file.after.id);
   return gone && familyOf(file.previousPath ?? file.path) !== undefined;
 }
 
 /** For each removal, the names that went with it and that the head still uses. */
-export async function findDanglingReferences(
+export async function findDanglingNames(
   repository: Repository,
   codebase: Codebase,
   removals: readonly ChangedFile[],
 ): Promise<Map<ChangedFile, string[]>> {
-  const deletedIds = removals.flatMap((file) => (file.after ? [] : (file.before?.id ?? []))).slice(0, MOST_FILES);
-  const sizes = await repository.sizes(deletedIds);
-  const contents = await repository.blobs(deletedIds.filter((id) => (sizes.get(id) ?? 0) <= LIMITS.searchedFileBytes));
+  if (!removals.length) return new Map();
+  const deletedIds = removals.flatMap((file) => (file.after ? [] : (file.before?.id ?? [])));
+  const sizes = await repository.availableSizes(deletedIds.slice(0, MAX_DELETED_FILES));
+  const contents = await repository.blobs(
+    [...sizes].flatMap(([id, size]) => (size <= LIMITS.searchedFileBytes ? id : [])),
+  );
+  const modules = new Set(codebase.headFiles.paths().flatMap((path) => [stemOf(path), path.split('/').at(-2)]));
 
-  const danglingNames = new Map<ChangedFile, string[]>();
+  const dangling = new Map<ChangedFile, string[]>();
   for (const file of removals) {
-    const lines = file.after
-      ? []
-      : (contents
-          .get(file.before?.id ?? '')
-          ?.toString()
-          .split('\n') ?? []);
-    const defined = new Set(lines.flatMap((line) => (/^\S/.test(line) && definedName(line)) || []));
+    const lines =
+      contents
+        .get(file.before?.id ?? '')
+        ?.toString()
+        .split('\n') ?? [];
+    const topLevel = new Set(lines.flatMap((line) => (/^\S/.test(line) && definedName(line)) || []));
+    const names: string[] = [];
     // A plain word, such as "setup", turns up in too much unrelated code.
-    const distinct = [...defined].filter((name) => /.[A-Z_]|^[A-Z].{5}/.test(name));
-    const names = distinct.filter((name) => codebase.mentions(name, () => true) && !codebase.definers(name).length);
+    for (const name of [...topLevel].filter((word) => /.[A-Z_]|^[A-Z].{5}/.test(word))) {
+      const uses = await searchCode(codebase, name, file.path);
+      if (uses.length && !countDefiningFiles(uses, name)) names.push(name);
+      if (names.length === MAX_NAMES_OF_FILE) break;
+    }
     const module = stemOf(file.previousPath ?? file.path);
-    const word = module.match(/\w{3,}/g)?.at(-1);
-    if (
-      word &&
-      !codebase.hasModule(module) &&
-      codebase.mentions(word, (line) => isImport(line) && line.includes(module))
-    )
-      names.push(word);
-    if (names.length) danglingNames.set(file, names.slice(-MOST_NAMES));
+    const mentions = modules.has(module) ? [] : await searchCode(codebase, module, file.path);
+    if (mentions.some(({ matches }) => matches.some(({ text }) => isImport(text)))) names.push(module);
+    if (names.length) dangling.set(file, [...new Set(names)]);
   }
-  return danglingNames;
+  return dangling;
+}
+
+/** The unchanged lines that use a name whose definition the slices remove or change. */
+export async function remainingUses(codebase: Codebase, slices: readonly FileSlice[]): Promise<CodeLine[]> {
+  const names = new Map(slices.flatMap((slice) => redefinedNames(slice).map((name) => [name, slice.file.path])));
+  const lines: CodeLine[] = [];
+  for (const [name, from] of [...names].slice(0, MAX_NAMES_OF_CHUNK)) {
+    const found = await searchCode(codebase, name, from);
+    if (countDefiningFiles(found, name) > MAX_DEFINING_FILES) continue;
+    const remaining = found.map(({ path, matches }) => {
+      const added = codebase.changed
+        .get(path)
+        ?.hunks.flat()
+        .filter(({ sign }) => sign === '+');
+      const updated = new Set(added?.map(({ number }) => number));
+      return { path, matches: matches.filter(({ line }) => !updated.has(line)) };
+    });
+    lines.push(
+      ...(await listMatches(codebase, remaining, name, { reason: `uses ${name}`, most: MAX_USES_OF_NAME })).lines,
+    );
+  }
+  return lines;
+}
+
+/** The names whose defining line is removed, and not added again as it was. */
+function redefinedNames({ file, hunks }: FileSlice): readonly string[] {
+  if (file.danglingNames) return file.danglingNames;
+  if (!familyOf(file.path) || isTest(file.path)) return [];
+  const lines = hunks.flat();
+  const removed = lines.filter(({ sign, text }) => sign === '-' && definedName(text));
+  const added = new Set(
+    removed.length ? lines.filter(({ sign }) => sign === '+').map(({ text }) => squeeze(text)) : [],
+  );
+  return removed.flatMap(({ text }) => (added.has(squeeze(text)) ? [] : (definedName(text) ?? [])));
+}
+
+async function searchCode(codebase: Codebase, name: string, from: string): Promise<FileMatches[]> {
+  const found = await codebase.search(name, { from, wholeWord: true, scope: 'nearby' });
+  return found
+    .map(({ path, matches }) => ({ path, matches: matches.filter(({ text }) => !isComment(text)) }))
+    .filter(({ path, matches }) => matches.length && familyOf(path) === familyOf(from));
+}
+
+function countDefiningFiles(found: readonly FileMatches[], name: string): number {
+  return found.filter(({ matches }) => matches.some(({ text }) => definedName(text) === name)).length;
 }

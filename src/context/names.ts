@@ -1,7 +1,7 @@
 // What one line of code says about names, in any language and without a parser.
 
 const IDENTIFIER = /[A-Za-z_$][\w$]{2,}/g;
-const LONGEST_LINE = 400;
+const MAX_LINE_CHARS = 400;
 
 const KEYWORDS = new Set(
   `abstract and any assert async await bool boolean break byte case catch char class const continue crate def default defer
@@ -12,17 +12,17 @@ const KEYWORDS = new Set(
   while with yield`.split(/\s+/),
 );
 
-const MODIFIERS = String.raw`^\s*(?:(?:export|default|declare|pub(?:\([\w ]+\))?|public|private|protected|internal|static|final|abstract|sealed|open|data|async|unsafe|extern|const|inline|override|suspend|local|typedef) +)*`;
+const MODIFIERS = String.raw`^\s*(?:(?:export|default|declare|pub(?:\([\w ]+\))?|public|private|protected|internal|static|final|abstract|sealed|open|data|async|unsafe|extern|const|inline|override|suspend|partial|readonly|operator|local|typedef) +)*`;
 const DEFINITIONS = [
   new RegExp(
-    String.raw`${MODIFIERS}(?:function\*?|defp?|fn|fun|class|interface|enum|struct|union|trait|type|module|record|object|sub|macro_rules!|#define) +(?:self\.)?([\w$]+)(?![\w$]| +\*? ?\w+\()`,
+    String.raw`${MODIFIERS}(?:function\*?|defp?|fn|fun(?: <[^>]*>)?|(?:enum |annotation )?class|interface|enum|struct|union|trait|type|module|record|object|model|message|sub|macro_rules!|#define) +&?(?:[\w<>?]+\.)?([\w$]+)(?![\w$]| +\*? ?\w+\()`,
   ),
   /^\s*func +(?:\([^)]*\) *)?(\w+)/,
-  /^(?:export +|pub\S* +)?(?:const|let|var|val|static) +(?:mut +)?([\w$]+)/,
+  /^(?:export +|pub\S* +)?(?:const|let|var|val|static) +(?:mut +|val +)?([\w$]+)(?= *[:=;,]|$)/,
   /^\s*(?:(?:const|let|var) +|[\w$.]+\.)([\w$]+) *(?::[^=]*)?= *(?:async +)?(?:function\b|\([^)]*(?:$|\)[^=]*=>)|[\w$]+ *=>)/,
   /^([A-Za-z_]\w*) *(?::[^=]*)?=(?!=)/,
   /^\s*(?:\w+ +){0,2}static +final +\S+ +(\w+)/,
-  // A function or method with no keyword: a name and its parameters, and then its body or the parameters' next line.
+  // Functions and methods that have no keyword: a name, its parameters, and then a body or more parameters.
   /^\s*(?!(?:return|new|else|throw|await|go|defer|if|for|while|switch|match|case|yield)\b)(?:[\w<>[\],.?*&:]+ +){0,6}[*&]?(?:\w+::)?([\w$]+)(?:<[^(]*>)?\((?!.*(?:=>|->|\bfunc(?:tion)?\b|["'`]))[^;]*\)[^;()]*\{\s*$/,
   /^\s*(?:public|private|protected|static) +(?:[\w<>[\],.?*&:]+ +){0,5}[*&]?([\w$]+)\([^;]*$/,
   /^(?:[\w:<>]+ +){1,5}[*&]*(?:\w+::)?(\w+)\([^;]*$/,
@@ -36,23 +36,14 @@ export function isComment(line: string): boolean {
   return /^\s*(\/\/|\/\*|\*( |\/|$)|#(?![[\w])|--)/.test(line);
 }
 
-/** The line above a test that stands among ordinary code. */
-export function isTestMark(line = ''): boolean {
-  return /^\s*(#\[(\w+::)?test|@Test)/.test(line);
-}
-
-export function isCondition(line: string): boolean {
-  return /^\s*(\}? ?(else )?if|elif|case|switch|match|while)\b|[=!]=|(&&|\|\|)\s*$/.test(line);
-}
-
 export function isImport(line: string): boolean {
   return IMPORT.test(line);
 }
 
 /** The name that a line starts to define, if it looks as if it does. */
 export function definedName(line: string): string | undefined {
-  // The last test spares most statements the patterns.
-  if (line.length > LONGEST_LINE || /^\s+[\w.[\]]+ [-+*/|&:]?= [^(]*$/.test(line)) return undefined;
+  // Most lines are plain assignments, which one quick test rules out.
+  if (line.length > MAX_LINE_CHARS || /^\s+[\w.[\]]+ [-+*/|&:]?= [^(]*$/.test(line)) return undefined;
   for (const pattern of DEFINITIONS) {
     const name = pattern.exec(line)?.[1];
     if (name && !KEYWORDS.has(name)) return name;
@@ -61,29 +52,19 @@ export function definedName(line: string): string | undefined {
 }
 
 export function namesIn(line: string): string[] {
-  return line.length > 10 * LONGEST_LINE ? [] : (line.match(IDENTIFIER) ?? []).filter((name) => !KEYWORDS.has(name));
+  return line.length > 10 * MAX_LINE_CHARS ? [] : (line.match(IDENTIFIER) ?? []).filter((name) => !KEYWORDS.has(name));
 }
 
-/** For each `owner.name(` or `Owner::name` in a line, the name and its owner. */
-export function qualifiedNames(line: string): [string, string][] {
-  const found =
-    line.length > LONGEST_LINE ? [] : line.matchAll(/\b(\w{2,})(?:\.|::|->)(?=([A-Z]\w{2,}|\w{3,}(?=\()))/g);
-  return [...found].map(([, owner = '', name = '']) => [name, owner]);
+export function namesCalledIn(line: string): string[] {
+  return namesIn(line).filter((name) => line.includes(`${name}(`));
 }
 
-export function withoutStrings(line: string): string {
-  return line.length <= LONGEST_LINE && /["']/.test(line)
-    ? line.replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/g, '""')
-    : line;
-}
-
-/** `parseHTTPHeader` and `parse_http_header` both have the words parse, http and header. */
-export function wordsOf(name: string): string[] {
-  return name.match(/[A-Z]?[a-z\d]+|[A-Z]+(?![a-z])/g)?.map((word) => word.toLowerCase()) ?? [];
-}
-
-/** The name that a line of an enum, a struct or a block of constants starts with. */
-export function memberName(line: string): string | undefined {
-  const name = /^\s+(?:(?:pub|readonly|case) +)?([A-Za-z_]\w{2,})/.exec(line)?.[1];
-  return name && !KEYWORDS.has(name) ? name : undefined;
+/** Whether `name` stands where a definition would put it: not after a dot, an operator or a word like `return`. */
+export function mayDefine(line: string, name: string): boolean {
+  const at = line.indexOf(name);
+  const before = line.slice(0, at);
+  if (line.length > MAX_LINE_CHARS || isComment(line) || isImport(line)) return false;
+  if (/[.=!|{"'`]|->|\([^)]*$|\b(return|new|await|throw|yield|else|if|case|extends|implements)\b/.test(before))
+    return false;
+  return /^(\[\w*\])?[?!]?\s*[(<:={;]/.test(line.slice(at + name.length)) && !/^\s+\w+\(.*\);?$/.test(line);
 }

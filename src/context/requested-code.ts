@@ -1,59 +1,52 @@
-// What a model asks to see. It gets only what the head commit holds and the filter lets through.
+import { least } from '../util/collections.js';
 import type { Codebase } from './codebase.js';
-import { namesIn } from './names.js';
-import { range, type Snippet } from './snippets.js';
-import { type SymbolQuerySet, WEIGHTS } from './symbol-queries.js';
+import { type Excerpt, ExcerptSet, NOT_FOUND, type ShownLines } from './excerpts.js';
+import { lookUp } from './lookup.js';
 
-// Files that exist to hold secrets, in forms that no rule set knows.
-const PRIVATE =
-  /(^|\/)(\.env(?!\.(example|sample))[^/]*|\.npmrc|\.netrc|\.pypirc|id_\w+|(secrets?|credentials)(\.(json|ya?ml|toml))?)$|\.(pem|key|p12|pfx|jks|tfvars|tfstate)$/i;
-const STEP_LINES = 20;
-const MOST_LINES = 600;
-
-interface Needs {
-  /** Of the files that were asked for. */
-  passages: Snippet[];
-  names: string[];
-  missing: string[];
+export interface RequestedCode {
+  excerpts: Excerpt[];
+  /** What the model should know about an item, such as that it was not found. */
+  notes: { item: string; note: string }[];
+  size: number;
+  shown: ShownLines;
 }
 
-/** The symbols among `needs` are added to `leads`. */
-export async function readNeeds(
-  codebase: Codebase,
-  needs: readonly string[],
-  leads: SymbolQuerySet,
-  from: string,
-): Promise<Needs> {
-  const steps: (Snippet & { depth: number })[] = [];
-  const [names, missing]: [string[], string[]] = [[], []];
-  for (const need of needs) {
-    const [, typed = '', first = '1', last] = /^(.*?)(?:[:#]L?(\d+)(?:-L?(\d+))?)?$/s.exec(need.trim()) ?? [];
-    const path = findPath(codebase, typed.replace(/^\.?\//, ''));
-    const lines = path && !PRIVATE.test(path) ? await codebase.headFiles.lines(path) : undefined;
-    const name = path || /\/[^:#\s]*$/.test(typed) ? undefined : namesIn(typed).at(-1);
-    if (path && lines && !lines.some((line) => line.includes('\u2400'))) {
-      const start = Math.max(1, Number(first) - (last ? 0 : STEP_LINES));
-      const end = Math.min(lines.length, start + MOST_LINES, Number(last ?? lines.length));
-      // In steps, so that as much of a long file is shown as there is room for.
-      for (let at = start; at <= end; at += STEP_LINES) {
-        steps.push({
-          path,
-          lines: range(at, Math.min(end, at + STEP_LINES - 1)),
-          depth: at - start,
-          why: 'asked for',
-        });
-      }
-    } else if (name && codebase.spread(name)?.count) {
-      names.push(name);
-      leads.raise(name, from, 'definition', WEIGHTS.asked);
-      leads.raise(name, from, 'uses', WEIGHTS.asked / 4);
-    } else missing.push(need);
+export interface CodeRequest {
+  items: readonly string[];
+  /** The file that the items are about. */
+  from: string;
+  shown: ShownLines;
+  /** Characters for all items together. */
+  room: number;
+}
+
+const MAX_ITEM_CHARS = 12_000;
+
+/** Looks up what a model asks for. The items share the room evenly, and what a short one leaves goes to the others. */
+export async function readRequestedCode(codebase: Codebase, request: CodeRequest): Promise<RequestedCode> {
+  const { items, from, shown, room } = request;
+  const shares = await Promise.all(
+    items.map(async (item) => {
+      // Code that cannot be read is left out. It must not stop the review.
+      const { lines, note } = await lookUp(codebase, item, from).catch(() => NOT_FOUND);
+      return { item, note, lines: lines[Symbol.iterator](), used: 0, cutOff: false };
+    }),
+  );
+
+  const code = new ExcerptSet(shown);
+  const waiting = new Set(shares);
+  for (let share = shares[0]; share; share = least(waiting, ({ used }) => used)) {
+    const next = share.lines.next();
+    const before = code.size;
+    share.cutOff = !next.done && !code.add([next.value], Math.min(room, before + MAX_ITEM_CHARS - share.used));
+    share.used += code.size - before;
+    if (next.done || share.cutOff) waiting.delete(share);
   }
-  return { passages: steps.sort((a, b) => a.depth - b.depth), names, missing };
-}
 
-function findPath({ headFiles }: Codebase, typed: string): string | undefined {
-  if (headFiles.tree.has(typed)) return typed;
-  const endings = /[./]/.test(typed) ? [...headFiles.tree.keys()].filter((path) => path.endsWith(`/${typed}`)) : [];
-  return endings.length === 1 ? endings[0] : undefined;
+  const notes = shares.flatMap(({ item, note, used, cutOff }) => {
+    if (cutOff) return { item, note: used ? 'only part of it fits' : 'there is no room for it' };
+    if (note) return { item, note };
+    return used ? [] : { item, note: 'already shown' };
+  });
+  return { excerpts: code.excerpts(), notes, size: code.size, shown: code.shown() };
 }

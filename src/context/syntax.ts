@@ -1,4 +1,4 @@
-// tree-sitter, loaded on first use. package.json's "imports" lead to the packages, and dist's to its own copies.
+// Loads tree-sitter on first use. "imports" in package.json points to the packages, and in dist/ to their copies.
 import { fileURLToPath } from 'node:url';
 import type * as TreeSitter from 'web-tree-sitter';
 import { extensionOf } from '../diff/paths.js';
@@ -12,11 +12,16 @@ export const GRAMMARS: Record<string, string[]> = {
   go: ['go'],
   rust: ['rs'],
   java: ['java'],
+  cpp: ['c', 'h', 'cc', 'cpp', 'cxx', 'hh', 'hpp', 'hxx'],
+  'c-sharp': ['cs'],
+  php: ['php'],
+  ruby: ['rb', 'rake'],
+  kotlin: ['kt', 'kts'],
 };
 
-// The bundler breaks this package, so it is kept out of the bundler's sight.
+// ncc breaks this package, so it is imported by a name that ncc does not follow.
 const RUNTIME = '#tree-sitter';
-const LONGEST_SOURCE = 600_000;
+const MAX_SOURCE_CHARS = 600_000;
 // Error recovery can take far more than linear time. The parser reports progress once in a hundred steps.
 const PROGRESS_REPORTS = { fixed: 200, perChar: 1 / 25 };
 
@@ -44,11 +49,14 @@ export async function withTree<T>(
 ): Promise<T | undefined> {
   const grammar = Object.keys(GRAMMARS).find((name) => GRAMMARS[name]?.includes(extensionOf(path)));
   const source = grammar && `${lines.join('\n')}\n`;
-  if (!grammar || !source || source.length > LONGEST_SOURCE) return undefined;
+  if (!grammar || !source || source.length > MAX_SOURCE_CHARS) return undefined;
   const parser = await cached(parsers, grammar, () => loadParser(grammar));
   let reportsLeft = PROGRESS_REPORTS.fixed + source.length * PROGRESS_REPORTS.perChar;
   const tree = parser.parse(source, null, { progressCallback: () => --reportsLeft < 0 });
-  if (!tree) return void parser.reset();
+  if (!tree) {
+    parser.reset();
+    return undefined;
+  }
   try {
     return read(tree.rootNode);
   } finally {
@@ -56,18 +64,24 @@ export async function withTree<T>(
   }
 }
 
-/** How broken a file is. Valid code can score above 0, so only a rise means anything. */
-export async function syntaxErrors(path: string, lines: readonly string[]): Promise<number> {
-  const count = (node: TreeSitter.Node): number =>
-    Number(node.isError || node.isMissing) +
-    sum(node.hasError ? node.children : [], (child) => (child ? count(child) : 0));
-  return (
-    (await withTree(path, lines, (root) => Math.max(count(root), Number(root.hasError)))) ?? unpaired(lines.join('\n'))
-  );
+/** The number of syntax errors. Valid code can have some, so only an increase means anything. */
+export async function countSyntaxErrors(path: string, lines: readonly string[]): Promise<number> {
+  return (await withTree(path, lines, countErrorNodes)) ?? countUnpaired(lines.join('\n'));
+}
+
+// Walks with a stack, since a file can nest deeper than the call stack allows.
+function countErrorNodes(root: TreeSitter.Node): number {
+  let errors = 0;
+  const stack = [root];
+  for (let node = stack.pop(); node; node = stack.pop()) {
+    if (node.isError || node.isMissing) errors++;
+    for (const child of node.hasError ? node.children : []) if (child) stack.push(child);
+  }
+  return Math.max(errors, Number(root.hasError));
 }
 
 /** Without a grammar, brackets and quotes that do not pair up are the best sign. */
-function unpaired(source: string): number {
+function countUnpaired(source: string): number {
   const times = (char: string): number => source.split(char).length - 1;
   const brackets = sum(['()', '[]', '{}'], (pair) => Math.abs(times(pair.charAt(0)) - times(pair.charAt(1))));
   return brackets + sum(['"', "'", '`'], (quote) => times(quote) % 2);

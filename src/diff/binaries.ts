@@ -11,8 +11,12 @@ const LFS_POINTER =
   /^version https:\/\/(git-lfs|hawser)\.github\.com\/spec\/v1\r?\n(ext-\d-\w+ sha256:[\da-f]{64}\r?\n)*oid sha256:[\da-f]{64}\r?\nsize \d+\s*$/;
 const MAX_LFS_POINTER_BYTES = 1024;
 
+export function hasBinaryExtension(path: string): boolean {
+  return BINARY_EXTENSIONS.has(extensionOf(path)) && !isSource(path);
+}
+
 export function isLargeBinary(path: string, bytes: number): boolean {
-  return bytes > ASSUMED_BINARY_BYTES && !isSource(path) && BINARY_EXTENSIONS.has(extensionOf(path));
+  return bytes > ASSUMED_BINARY_BYTES && hasBinaryExtension(path);
 }
 
 /** A source file is never binary. Nor is a script with a NUL in it, because a shell would still run it. */

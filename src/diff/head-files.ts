@@ -1,56 +1,87 @@
-import type { CommitRange, Tree } from '../git/repository.js';
-import { cached } from '../util/collections.js';
+import type { Repository, Tree } from '../git/repository.js';
+import { batches, cached } from '../util/collections.js';
 import { LIMITS } from '../util/limits.js';
 import { withoutCredentials } from './credentials.js';
 import type { Filter } from './filter.js';
 import { cleanLine } from './hunks.js';
+import { isPrivate } from './private-files.js';
 
-/** The files of the head commit that the model may see, with credentials hidden. */
+// Bytes that one git call returns, which bounds the memory and the pause that a scan causes.
+const BATCH_BYTES = 8 * 1024 * 1024;
+// Bytes of file content that are kept, so that most searches need no git call.
+const CACHE_BYTES = 48 * 1024 * 1024;
+
+/**
+ * The one gate for reading a commit's files for a model or a report. It treats private, excluded and skipped files
+ * as if they did not exist, and masks the credentials in the others.
+ */
 export class HeadFiles {
-  readonly #raw = new Map<string, Buffer>();
+  readonly #sizes = new Map<string, number>();
+  readonly #contents = new Map<string, Buffer>();
   readonly #lines = new Map<string, Promise<string[] | undefined>>();
+  #cachedBytes = 0;
+  #paths?: string[];
 
   constructor(
-    private readonly range: CommitRange,
-    readonly tree: Tree,
-    readonly filter: Filter,
+    private readonly repository: Repository,
+    private readonly tree: Tree,
+    private readonly filter: Filter,
   ) {}
 
-  /** Reads many files in two calls, in order, until `totalBytes` are used. Their bytes still hold credentials. */
-  async load(
-    paths: readonly string[],
-    fileBytes: number,
-    totalBytes = Number.POSITIVE_INFINITY,
-  ): Promise<Map<string, Buffer>> {
-    const { repository } = this.range;
-    const files = paths.flatMap((path) => {
-      const id = this.tree.get(path);
-      return id && !this.filter(path) ? [{ path, id }] : [];
-    });
-    const sizes = await repository.sizes(files.map(({ id }) => id).filter((id) => !this.#raw.has(id)));
-    let left = totalBytes;
-    const fitting = files.filter(({ id }) => {
-      const size = sizes.get(id) ?? this.#raw.get(id)?.length ?? 0;
-      if (size > Math.min(fileBytes, left)) return false;
-      left -= size;
-      return true;
-    });
-    const unread = new Set(fitting.map(({ id }) => id).filter((id) => !this.#raw.has(id)));
-    for (const [id, content] of await repository.blobs([...unread])) this.#raw.set(id, content);
-    return new Map(fitting.map(({ path, id }) => [path, this.#raw.get(id) ?? Buffer.alloc(0)]));
+  has(path: string): boolean {
+    return this.tree.has(path) && !this.filter(path) && !isPrivate(path);
   }
 
+  paths(): readonly string[] {
+    this.#paths ??= [...this.tree.keys()].filter((path) => this.has(path));
+    return this.#paths;
+  }
+
+  /** A file's lines with credentials masked, or undefined when it may not or cannot be read. */
+  lines(path: string): Promise<string[] | undefined> {
+    return cached(this.#lines, path, async () => {
+      for await (const [, content] of this.scan([path], LIMITS.fileBytes)) return toLines(path, content);
+      return undefined;
+    });
+  }
+
+  /** Like `lines`, with one git call for many files. */
   async linesOf(paths: Iterable<string>): Promise<Map<string, string[] | undefined>> {
     const distinct = [...new Set(paths)];
-    await this.load(distinct, LIMITS.fileBytes);
+    const unread = distinct.filter((path) => !this.#lines.has(path));
+    for await (const [path, content] of this.scan(unread, LIMITS.fileBytes)) {
+      cached(this.#lines, path, async () => toLines(path, content));
+    }
     return new Map(await Promise.all(distinct.map(async (path) => [path, await this.lines(path)] as const)));
   }
 
-  /** A file's lines, or undefined when the head lacks it or it is filtered or too large. */
-  lines(path: string): Promise<string[] | undefined> {
-    return cached(this.#lines, path, async () => {
-      const content = (await this.load([path], LIMITS.fileBytes)).get(path);
-      return content && withoutCredentials(path, content.toString().replace(/\n$/, '').split('\n').map(cleanLine));
-    });
+  /**
+   * The bytes of the readable files among `paths`, in order. They still hold credentials, so they are only for
+   * deciding which of `lines` to show.
+   */
+  async *scan(paths: readonly string[], maxFileBytes: number): AsyncGenerator<[string, Buffer]> {
+    const files = paths.flatMap((path) => (this.has(path) ? { path, id: this.tree.get(path) as string } : []));
+    const unsized = files.map(({ id }) => id).filter((id) => !this.#sizes.has(id));
+    for (const [id, size] of await this.repository.availableSizes(unsized)) this.#sizes.set(id, size);
+
+    const sizeOf = ({ id }: { id: string }): number => this.#sizes.get(id) ?? Number.POSITIVE_INFINITY;
+    const readable = files.filter((file) => sizeOf(file) <= maxFileBytes);
+    for (const batch of batches(readable, sizeOf, BATCH_BYTES)) yield* await this.#read(batch);
   }
+
+  async #read(files: readonly { path: string; id: string }[]): Promise<[string, Buffer][]> {
+    const unread = new Set(files.map(({ id }) => id).filter((id) => !this.#contents.has(id)));
+    const fresh = await this.repository.blobs([...unread]);
+    if (this.#cachedBytes < CACHE_BYTES) {
+      for (const [id, content] of fresh) {
+        this.#contents.set(id, content);
+        this.#cachedBytes += content.length;
+      }
+    }
+    return files.map(({ path, id }) => [path, fresh.get(id) ?? (this.#contents.get(id) as Buffer)]);
+  }
+}
+
+function toLines(path: string, content: Buffer): string[] {
+  return withoutCredentials(path, content.toString().replace(/\n$/, '').split('\n').map(cleanLine));
 }

@@ -50,13 +50,13 @@ export class AnchorResolver {
   }
 
   #resolvePath(given: string, shown: readonly string[]): string | undefined {
-    const bare = String(parseJson(given) ?? given)
-      .trim()
-      .replace(/^`|`$|:\d+(-\d+)?$/g, '');
+    // A path with odd characters is shown to the model as a JSON string.
+    const unquoted = given.startsWith('"') ? parseJson(given) : undefined;
+    const bare = (typeof unquoted === 'string' ? unquoted : given).trim().replace(/^`|`$|:\d+(-\d+)?$/g, '');
     const spellings = [given, bare, bare.replaceAll('\\', '/').replace(/^(\.|[ab])?\//, '')];
     const known =
       spellings.find((path) => shown.includes(path)) ??
-      spellings.find((path) => this.#files.has(path) || this.headFiles.tree.has(path));
+      spellings.find((path) => this.#files.has(path) || this.headFiles.has(path));
     if (known !== undefined) return this.#files.get(known)?.path ?? known;
     const endings = shown.filter((path) => path.endsWith(`/${spellings.at(-1)}`));
     return endings.length === 1 ? endings[0] : undefined;

@@ -1,43 +1,56 @@
-import type { Severity } from '../util/severity.js';
+import { atLeast, type Severity } from '../util/severity.js';
 
-/** A finding as the model reported it, before it is matched with the code. */
+/** A finding as the model reports it, before it is compared with the code. */
 export interface RawFinding {
-  path: string;
-  line?: number;
-  quote: string;
-  severity: Severity;
-  title: string;
-  body: string;
-  suggestion?: string;
+  readonly path: string;
+  readonly line?: number;
+  readonly quote: string;
+  readonly severity: Severity;
+  readonly title: string;
+  readonly body: string;
+  /** Names and places that prove it. Its check is shown them. */
+  readonly evidence: readonly string[];
+  readonly suggestion?: string;
 }
 
 /** The lines that a finding is about. Removed lines are on the LEFT, with their old numbers. */
 export interface Anchor {
-  path: string;
-  side: 'LEFT' | 'RIGHT';
-  startLine: number;
-  line: number;
-  code: string[];
+  readonly path: string;
+  readonly side: 'LEFT' | 'RIGHT';
+  readonly startLine: number;
+  readonly line: number;
+  readonly code: readonly string[];
   /** Whether the lines lie within one hunk, so that they can take an inline comment. */
-  inDiff: boolean;
+  readonly inDiff: boolean;
 }
 
 export interface Check {
-  result: 'confirmed' | 'rejected' | 'unsure' | 'unverified';
-  reason: string;
+  readonly result: 'confirmed' | 'rejected' | 'unsure' | 'unverified';
+  readonly reason: string;
+  /** The check's own judgement, which replaces the reviewer's. */
+  readonly severity?: Severity;
+  /** The id of an earlier finding that the same fix would answer. */
+  readonly duplicateOf?: string;
 }
 
 export interface Finding extends Anchor {
-  severity: Severity;
-  title: string;
-  body: string;
-  /** `oneClick` when it replaces exactly the anchored lines and adds no syntax error. */
-  suggestion?: { code: string; oneClick: boolean };
-  check?: Check;
-  /** Why it was discarded. */
-  discardedFor?: string;
-  /** A hash of the code that its check was shown. */
-  evidence?: string;
-  /** Found by a rule, not by the model. It is fixed as soon as the rule no longer finds it. */
-  byRule?: boolean;
+  readonly severity: Severity;
+  readonly title: string;
+  readonly body: string;
+  readonly evidence?: readonly string[];
+  /** `oneClick` when applying it gives exactly the code that the model meant. */
+  readonly suggestion?: { readonly code: string; readonly oneClick: boolean };
+  readonly check?: Check;
+  /** Why it does not count. */
+  readonly discardedFor?: string;
+  /** A hash of the code that it was checked against. */
+  readonly evidenceHash?: string;
+  /** Found by a rule and not by the model, so it is gone once the rule no longer finds it. */
+  readonly byRule?: boolean;
+}
+
+/** Whether a finding goes on the pull request. If its check was unsure, it must be of high severity. */
+export function isPostable(finding: Finding, minSeverity: Severity): boolean {
+  if (finding.discardedFor || !atLeast(finding.severity, minSeverity)) return false;
+  return finding.check?.result !== 'unsure' || finding.severity === 'high';
 }

@@ -1,71 +1,78 @@
 // The rules that decide whether two findings are the same, within one run and across runs.
-import { groupBy } from '../util/collections.js';
+import { sortBy } from '../util/collections.js';
 import { digest } from '../util/hash.js';
-import { atLeast, mostSevereFirst, type Severity } from '../util/severity.js';
-import { similarity, squeeze } from '../util/text.js';
+import { similarity, squeeze, wordsIn } from '../util/text.js';
 import type { Anchor, Finding } from './finding.js';
 import type { FingerprintedFinding, ReconciledFinding } from './tracked-finding.js';
 
 // Text similarity, from 0 to 1.
-const DUPLICATE_SIMILARITY = 0.5;
+const CLOSE_WORDING = 0.5;
+const MAX_RELATED = 12;
 const RELATED_TITLE_SIMILARITY = 0.3;
 const NEARBY_LINES = 15;
 
 type LineRange = Pick<Anchor, 'path' | 'side' | 'startLine' | 'line'>;
+
+/** A finding that was raised before another. `lines` is missing when its lines are gone. */
+export interface KnownFinding extends Pick<Finding, 'title' | 'body' | 'byRule'> {
+  readonly id: string;
+  readonly lines?: LineRange;
+}
+
 type MatchRule = (earlier: ReconciledFinding, current: FingerprintedFinding) => boolean;
 
 export function overlap(a: LineRange, b: LineRange): boolean {
   return a.path === b.path && a.side === b.side && a.startLine <= b.line && b.startLine <= a.line;
 }
 
-/** Whether a finding goes on the pull request. If its check was unsure, it must be of high severity. */
-export function isPostable(finding: Finding, minSeverity: Severity): boolean {
-  if (finding.discardedFor || !atLeast(finding.severity, minSeverity)) return false;
-  return finding.check?.result !== 'unsure' || finding.severity === 'high';
-}
-
-/** Whether `finding` repeats one that this run already has, so that it needs no check of its own. */
-export function isRepeatOf(finding: Finding, other: Finding): boolean {
-  return (
-    overlap(other, finding) &&
-    squeeze(other.title) === squeeze(finding.title) &&
-    atLeast(other.severity, finding.severity)
-  );
+/** The same title on the same lines. This needs no model. */
+export function isExactRepeat(earlier: KnownFinding, finding: Finding): boolean {
+  return isOnSameLines(earlier, finding) && foldTitle(earlier.title) === foldTitle(finding.title);
 }
 
 /**
- * Leaves one postable finding for each range of lines, because later runs identify a finding by its lines. A duplicate
- * is dropped. A different point about the same lines is appended to the more severe finding.
+ * The one rule for whether two findings are one defect. When in doubt they differ: a repeated comment is a nuisance,
+ * but a swallowed one lets a defect pass.
  */
-export function foldDuplicates(findings: readonly Finding[], minSeverity: Severity): Finding[] {
-  const rank = (finding: Finding): number => {
-    if (isPostable(finding, minSeverity)) return 0;
-    return finding.discardedFor ? 2 : 1;
-  };
-  const ranked = findings.toSorted(
-    (a, b) => rank(a) - rank(b) || mostSevereFirst(a, b) || Number(a.title > b.title) - Number(a.title < b.title),
-  );
-  return [...groupBy(ranked, ({ path }) => path).values()].flatMap((inFile) => {
-    const kept: Finding[] = [];
-    for (const finding of inFile) {
-      const primary = finding.discardedFor ? undefined : kept.find((other) => overlap(other, finding));
-      if (primary && makesSamePoint(primary, finding)) continue;
-      if (primary && isPostable(finding, minSeverity)) {
-        const body = `${primary.body}\n\nAlso (${finding.severity}): ${finding.title}\n${finding.body}`;
-        kept[kept.indexOf(primary)] = { ...primary, body };
-      } else {
-        kept.push(finding);
-      }
-    }
-    return kept;
-  });
+export function isSameDefect(earlier: KnownFinding, finding: Finding): boolean {
+  if (isExactRepeat(earlier, finding)) return true;
+  // A rule's finding and a model's are about different things, even on the same line.
+  if (earlier.byRule || finding.byRule) return false;
+  if (finding.check && finding.check.result !== 'unverified') return finding.check.duplicateOf === earlier.id;
+  return isOnSameLines(earlier, finding) && hasCloseWording(earlier, finding);
 }
 
-function makesSamePoint(a: Finding, b: Finding): boolean {
+/** The findings that a check is shown as possible duplicates: those with the most words in common, and the nearest. */
+export function mostRelated<T extends Pick<Finding, 'path' | 'line' | 'title' | 'body'>>(
+  others: readonly T[],
+  finding: Finding,
+): T[] {
+  if (others.length <= MAX_RELATED) return [...others];
+  const score = (other: T): number => {
+    const nearness = other.path === finding.path ? 0.2 + 0.8 / (1 + Math.abs(other.line - finding.line) / 10) : 0;
+    return nearness + similarity(other.title, finding.title) + similarity(other.body, finding.body);
+  };
+  return sortBy(others, (other) => -score(other)).slice(0, MAX_RELATED);
+}
+
+function isOnSameLines({ lines, byRule }: KnownFinding, finding: Finding): boolean {
+  return lines !== undefined && overlap(lines, finding) && Boolean(byRule) === Boolean(finding.byRule);
+}
+
+function hasCloseWording(earlier: KnownFinding, finding: Finding): boolean {
+  // Titles that each name another part of the quoted code are about two things, however alike they read.
+  const code = wordsIn(finding.code.join(' '));
+  const namesOtherCode = (a: string, b: string): boolean =>
+    [...wordsIn(a)].some((word) => code.has(word) && !wordsIn(b).has(word));
+  if (namesOtherCode(earlier.title, finding.title) && namesOtherCode(finding.title, earlier.title)) return false;
   return (
-    similarity(`${a.title} ${a.body}`, `${b.title} ${b.body}`) >= DUPLICATE_SIMILARITY &&
-    similarity(a.title, b.title) >= DUPLICATE_SIMILARITY
+    similarity(earlier.title, finding.title) >= CLOSE_WORDING &&
+    similarity(`${earlier.title} ${earlier.body}`, `${finding.title} ${finding.body}`) >= CLOSE_WORDING
   );
+}
+
+function foldTitle(title: string): string {
+  return squeeze(title).toLowerCase().replace(/\.$/, '');
 }
 
 const sameLines: MatchRule = ({ location }, { finding }) => location !== undefined && overlap(location, finding);

@@ -101,5 +101,11 @@ function positionOf({
   finding,
   fingerprint,
 }: FingerprintedFinding): Pick<TrackedFinding, 'path' | 'side' | 'line' | 'print' | 'evidence'> {
-  return { path: finding.path, side: finding.side, line: finding.line, print: fingerprint, evidence: finding.evidence };
+  return {
+    path: finding.path,
+    side: finding.side,
+    line: finding.line,
+    print: fingerprint,
+    evidence: finding.evidenceHash,
+  };
 }

@@ -44,6 +44,12 @@ export class Repository {
     return new Map(ids.map((id, index) => [id, parseSize(lines[index] ?? '')]));
   }
 
+  /** Like `sizes`, without the objects that the repository lacks. */
+  async availableSizes(ids: readonly string[]): Promise<Map<string, number>> {
+    const listing = (await this.#catFile('--batch-check', ids)).toString();
+    return new Map([...listing.matchAll(/^(\w+) blob (\d+)$/gm)].map(([, id = '', size]) => [id, Number(size)]));
+  }
+
   async blobs(ids: readonly string[]): Promise<Map<string, Buffer>> {
     const output = await this.#catFile('--batch', ids);
     const blobs = new Map<string, Buffer>();

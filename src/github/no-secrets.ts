@@ -36,6 +36,7 @@ export async function resultWithoutSecrets(range: CommitRange, inputs: Inputs, r
     statuses: { status, files },
     findings: { entries: [], unposted: [] },
     progress: { reviewed: [] },
+    lookups: [],
     usage: { keys: [], timeline: [], fallbacks: [], usage: new UsageLedger().summary() },
   };
 }

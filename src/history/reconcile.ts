@@ -1,7 +1,7 @@
 // Compares this run's findings with earlier ones, to tell which are new, still open, fixed or back again.
 import type { Rules } from '../config/rules.js';
-import type { Finding } from '../findings/finding.js';
-import { isAlreadyTracked, isPostable, MATCH_RULES, newId, sameSource } from '../findings/identity.js';
+import { type Finding, isPostable } from '../findings/finding.js';
+import { isAlreadyTracked, MATCH_RULES, newId, sameSource } from '../findings/identity.js';
 import { loadLocator } from '../findings/locator.js';
 import { firstFound, foundAgain, notFound } from '../findings/states.js';
 import type { FingerprintedFinding, ReconciledFinding } from '../findings/tracked-finding.js';

@@ -54,7 +54,7 @@ export class ReviewCache {
     return open.flatMap((tracked) => {
       const location = locator.locate(tracked);
       const { id, title, body, evidence } = tracked;
-      return location?.intact ? { ...location, id, title, body, evidence } : [];
+      return location?.intact ? { ...location, id, title, body, evidenceHash: evidence } : [];
     });
   }
 

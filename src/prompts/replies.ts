@@ -1,3 +1,4 @@
+// Reads a model's reply. Models misspell and leave out fields, so one bad field or finding costs only itself.
 import * as z from 'zod';
 import type { Check, RawFinding } from '../findings/finding.js';
 import { LIMITS } from '../util/limits.js';
@@ -6,105 +7,146 @@ import { oneLine, shorten, visible } from '../util/text.js';
 import { jsonValuesIn } from './reply-json.js';
 
 export interface ReviewReply {
-  /** Missing when the reply only asks for more code. */
-  claims?: RawFinding[];
-  needs: string[];
+  findings: RawFinding[];
+  need: string[];
 }
 
-const MOST = { needs: 5, title: 200, body: 6000, code: 6000 };
+export interface CheckReply {
+  /** Missing when the reply only asks for code. */
+  check?: Check;
+  need: string[];
+}
+
+const MAX_ITEMS = { reviewNeed: 12, checkNeed: 4, evidence: 4 };
+const MAX_CHARS = { item: 200, title: 200, body: 6000, code: 6000, reason: 600 };
+
+const SEVERITY_WORDS: Record<Severity, RegExp> = {
+  high: /\b(high|critical|blocker|major|severe|error|fatal|p[01])\b/i,
+  medium: /\b(medium|moderate|warning|p2)\b/i,
+  low: /\b(low|minor|nit(pick)?|info(rmational)?|trivial|note|suggestion|style|p[34])\b/i,
+};
+const VERDICT_WORDS: [Check['result'], RegExp][] = [
+  ['confirmed', /^(confirm(ed)?|valid|true|yes)$/i],
+  ['rejected', /^(reject(ed)?|refuted|invalid|false|no)$/i],
+  ['unsure', /^(unsure|uncertain|unknown|unclear)$/i],
+];
 
 const text = z
   .union([z.string(), z.array(z.string()).transform((lines) => lines.join('\n'))])
   .optional()
   .catch(undefined);
-const lowerKeys = (value: unknown): unknown =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
-    ? Object.fromEntries(Object.entries(value).map(([name, item]) => [name.toLowerCase(), item]))
-    : value;
 
-const claim = z.preprocess(
-  lowerKeys,
-  z
-    .object({
-      path: text,
-      file: text,
-      line: z.unknown().optional(),
-      quote: text,
-      code: text,
-      severity: text,
-      title: text,
-      body: text,
-      description: text,
-      message: text,
-      suggestion: text,
-    })
-    .transform((said): RawFinding => {
-      const body = visible((said.body ?? said.description ?? said.message ?? '').replaceAll('\r\n', '\n')).trim();
-      return {
-        path: said.path ?? said.file ?? '',
-        line: Number(/\d{1,9}/.exec(JSON.stringify(said.line ?? ''))?.[0]) || undefined,
-        quote: (said.quote ?? said.code ?? '').slice(0, MOST.code),
-        severity: severityOf(said.severity ?? ''),
-        title: shorten(oneLine(said.title?.trim() || body), MOST.title),
-        body: shorten(body, MOST.body),
-        suggestion:
-          said.suggestion?.trim() && said.suggestion.length <= MOST.code && said.suggestion !== 'null'
-            ? said.suggestion
-            : undefined,
-      };
-    })
-    // A weak model that is held to the schema fills it with scraps.
-    .refine(({ path, quote, title, body }) => /\p{L}/u.test(title + body) && (path + quote).trim() !== ''),
-);
+const lineNumber = z
+  .union([z.number(), z.string(), z.array(z.union([z.number(), z.string()]))])
+  .transform((value) => Number(/\d{1,9}/.exec(String(value))?.[0]) || undefined)
+  .optional()
+  .catch(undefined);
 
-const claims = z.array(claim).max(LIMITS.findingsInReply);
-const needs = z.array(z.string()).transform((all) =>
-  all
-    .filter((need) => need.trim())
-    .slice(0, MOST.needs)
-    .map((need) => shorten(need, MOST.title)),
-);
-
-const review = z.preprocess(
-  lowerKeys,
-  z.union([
-    z.object({ findings: claims, need: needs.catch([]) }),
-    z.object({ findings: z.undefined().optional(), need: needs.refine((all) => all.length > 0) }),
-    claims.transform((findings) => ({ findings, need: [] })),
-  ]),
-);
-
-/** A word that is not known counts as medium, so that the finding is checked and not lost. */
-function severityOf(word: string): Severity {
-  if (/high|critical|blocker|major|severe|error|fatal|p[01]/i.test(word)) return 'high';
-  return /low|minor|nit|info|trivial|note|suggestion|style|p[34]/i.test(word) ? 'low' : 'medium';
+function items(max: number): z.ZodType<string[]> {
+  return z
+    .unknown()
+    .transform((value) => [value].flat().filter((item) => typeof item === 'string'))
+    .transform((all) => all.map((item) => item.trim().slice(0, MAX_CHARS.item)).filter(Boolean))
+    .transform((all) => [...new Set(all)].slice(0, max))
+    .default([]);
 }
 
-/** Undefined when the reply is no review. That is a failure, and never "no findings". */
+function lowerKeys(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name.toLowerCase(), item]));
+}
+
+const findingFields = z.object({
+  path: text,
+  file: text,
+  line: lineNumber,
+  quote: text,
+  code: text,
+  severity: text,
+  title: text,
+  body: text,
+  description: text,
+  message: text,
+  evidence: items(MAX_ITEMS.evidence),
+  suggestion: text,
+});
+const reviewFields = z.object({
+  findings: z.array(z.unknown()).max(LIMITS.findingsInReply).optional(),
+  need: items(MAX_ITEMS.reviewNeed),
+});
+const checkFields = z.object({
+  verdict: text,
+  reason: text,
+  severity: text,
+  duplicate_of: text,
+  need: items(MAX_ITEMS.checkNeed),
+});
+
+/** Undefined when the reply is not a review. That is a failure, and never "no findings". */
 export function parseReview(reply: string): ReviewReply | undefined {
-  const values = jsonValuesIn(reply).map((value) => ({ value, parsed: review.safeParse(value).data }));
-  // Prose around the answer may show an empty example, which must not stand in for findings that cannot be read.
-  const unreadable = values.some(
-    ({ value, parsed }) => !parsed && (value === undefined || Object.hasOwn(Object(value), 'findings')),
-  );
-  const best =
-    values.findLast(({ parsed }) => parsed?.findings?.length) ??
-    (unreadable ? undefined : values.findLast(({ parsed }) => parsed));
-  return best?.parsed && { claims: best.parsed.findings, needs: best.parsed.need };
+  const entries: unknown[] = [];
+  const need: string[] = [];
+  let hasList = false;
+  for (const value of jsonValuesIn(reply)) {
+    const fields = Array.isArray(value) ? { findings: value } : lowerKeys(value);
+    const part = reviewFields.safeParse(fields).data;
+    // A part that cannot be read may hold findings, so the other parts cannot stand in for it.
+    if (!part && (value === undefined || Object.hasOwn(Object(fields), 'findings'))) return undefined;
+    hasList ||= part?.findings !== undefined;
+    entries.push(...(part?.findings ?? []));
+    need.push(...(part?.need ?? []));
+  }
+  const findings = entries.flatMap((entry) => parseFinding(entry) ?? []);
+  const isReview = findings.length > 0 || (hasList && !entries.length);
+  if (!isReview && !need.length) return undefined;
+  return { findings, need: [...new Set(need)].slice(0, MAX_ITEMS.reviewNeed) };
 }
 
-const RESULTS: [RegExp, Check['result']][] = [
-  [/^(confirm(ed)?|valid|true|yes)$/i, 'confirmed'],
-  [/^(reject(ed)?|refuted|invalid|false|no)$/i, 'rejected'],
-  [/^(unsure|uncertain|unknown|unclear)$/i, 'unsure'],
-];
+function parseFinding(entry: unknown): RawFinding | undefined {
+  const fields = findingFields.safeParse(lowerKeys(entry)).data;
+  if (!fields) return undefined;
+  const body = visible((fields.body ?? fields.description ?? fields.message ?? '').replaceAll('\r\n', '\n')).trim();
+  const title = oneLine(fields.title?.trim() || body);
+  const path = fields.path ?? fields.file ?? '';
+  const quote = fields.quote ?? fields.code ?? '';
+  // A weak model that is held to the schema fills it with fragments.
+  if (!/\p{L}/u.test(title + body) || !(path + quote).trim()) return undefined;
+  const { suggestion = '' } = fields;
+  const hasSuggestion = suggestion.trim() !== '' && suggestion !== 'null' && suggestion.length <= MAX_CHARS.code;
+  return {
+    path,
+    line: fields.line,
+    quote: quote.slice(0, MAX_CHARS.code),
+    // An unknown word counts as medium, so that the finding is checked and not lost.
+    severity: parseSeverity(fields.severity) ?? 'medium',
+    title: shorten(title, MAX_CHARS.title),
+    body: shorten(body, MAX_CHARS.body),
+    evidence: fields.evidence,
+    suggestion: hasSuggestion ? suggestion : undefined,
+  };
+}
 
-const check = z.preprocess(lowerKeys, z.object({ verdict: z.string(), reason: text }));
+/** The first severity word decides, since a remark may follow it: "low - only the error text". */
+function parseSeverity(words = ''): Severity | undefined {
+  const [first] = Object.entries(SEVERITY_WORDS)
+    .map(([severity, pattern]) => ({ severity: severity as Severity, at: words.replaceAll('_', ' ').search(pattern) }))
+    .filter(({ at }) => at >= 0)
+    .sort((a, b) => a.at - b.at);
+  return first?.severity;
+}
 
-export function parseCheck(reply: string): Check | undefined {
-  const said = jsonValuesIn(reply)
-    .map((value) => check.safeParse(value).data)
-    .findLast(Boolean);
-  const result = RESULTS.find(([words]) => words.test(said?.verdict.trim() ?? ''))?.[1];
-  return result && { result, reason: shorten(oneLine(said?.reason ?? ''), 600) };
+export function parseCheck(reply: string): CheckReply | undefined {
+  const fields = jsonValuesIn(reply)
+    .map((value) => checkFields.safeParse(lowerKeys(value)).data)
+    .findLast((part) => part?.verdict || part?.need.length);
+  if (!fields) return undefined;
+  const [result] = VERDICT_WORDS.find(([, words]) => words.test(fields.verdict?.trim() ?? '')) ?? [];
+  if (!result) return fields.need.length ? { need: fields.need } : undefined;
+  const check = {
+    result,
+    reason: shorten(oneLine(fields.reason ?? ''), MAX_CHARS.reason),
+    severity: parseSeverity(fields.severity),
+    duplicateOf: fields.duplicate_of?.match(/^\W*(?!null|none)(\w{1,16})\W*$/i)?.[1]?.toLowerCase(),
+  };
+  return { check, need: fields.need };
 }

@@ -1,13 +1,13 @@
-// Digs the JSON out of a reply that has fences, prose or reasoning around it.
+// Extracts the JSON from a reply that has fences, prose or reasoning around it.
 import { jsonrepair } from 'jsonrepair';
 import { parseJson } from '../util/json.js';
 
 const REASONING_START = /^\s*(<think(ing)?>|\[THINK\])/i;
 const REASONING_END = /<\/think(ing)?>|\[\/THINK\]/i;
-const OPENING = /\{\s*(?:["'“]|(?:findings|need|verdict|reason)\b)|\[\s*\{/g;
-const MOST_CANDIDATES = 50;
+const OPENING = /\{\s*(?:["'“]|(?:findings|need|verdict|reason|stance)\b)|\[\s*\{/g;
+const MAX_CANDIDATES = 50;
 
-/** The JSON values in a reply, in order. One that never closes is left out, since repairing it would hide a cut. */
+/** The JSON values in a reply, in order. An unclosed one is not repaired, since that would hide a cut-off reply. */
 export function jsonValuesIn(reply: string): unknown[] {
   const whole = parseJson(reply.trim().replace(/^```\w*|```$/g, ''));
   if (whole !== undefined) return [whole];
@@ -19,11 +19,11 @@ export function jsonValuesIn(reply: string): unknown[] {
   const opening = new RegExp(OPENING);
   for (
     let match = opening.exec(answer), tried = 0;
-    match && tried < MOST_CANDIDATES;
+    match && tried < MAX_CANDIDATES;
     match = opening.exec(answer), tried++
   ) {
     const close = closingIndex(answer, match.index);
-    // An answer that breaks off voids what came before it, which may have been an example.
+    // If the answer is cut off, what came before it is ignored too, since that may have been an example.
     if (close < 0 && /^(\{\s*["']?(findings|verdict|reason)|\[)/.test(answer.slice(match.index, match.index + 40)))
       return [];
     if (close < 0) continue;

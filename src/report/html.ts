@@ -57,6 +57,15 @@ function coverageSection({ files }: Report): string {
   return `<h2>Coverage</h2><details${open ? ' open' : ''}><summary>Every changed file</summary><table>${rows.join('\n')}</table></details>`;
 }
 
+function lookupsSection({ lookups = [] }: Report): string {
+  if (!lookups.length) return '';
+  const rows = lookups.map(
+    ({ by, item, note = '' }) =>
+      `<tr><td><code>${html(displayPath(item))}</code><td>${by}<td class="muted">${html(note)}`,
+  );
+  return `<details><summary>What the model asked for</summary><table>${rows.join('\n')}</table></details>`;
+}
+
 /** A self-contained page. Its content security policy allows only its own style and script. */
 export function htmlReport(report: Report): string {
   const hash = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
@@ -79,6 +88,7 @@ ${warnings(report)
 ${earlier && `<p>Unposted findings in files that were reviewed earlier are in the artifacts of these runs: ${earlier}.</p>`}
 ${findingsSection(report)}
 ${coverageSection(report)}
+${lookupsSection(report)}
 ${report.timeline.length ? `<h2>Keys</h2>${timelineHtml(report)}` : ''}
 <script>${SCRIPT}</script>
 </html>

@@ -29,6 +29,10 @@ export function markdownReport(report: Report, limit = Number.POSITIVE_INFINITY)
   const failed = filesWith(report, 'failed');
   const skipped = filesWith(report, 'skipped');
   const fileLimit = Math.min(limit, report.files.length);
+  const { lookups = [] } = report;
+  const lookupRows = lookups
+    .slice(0, limit)
+    .map(({ by, item, note }) => `- ${by}: ${codeSpan(item)}${note ? ` (${inline(note)})` : ''}`);
   const keys = report.keys.map((key) => [
     key.label.replace('#', 'key '),
     key.requests,
@@ -55,6 +59,7 @@ export function markdownReport(report: Report, limit = Number.POSITIVE_INFINITY)
     discarded.length > 0 &&
       details(`${count(discarded.length, 'finding')} discarded`, paragraphs(...discarded.map(findingSection))),
     skipped.length > 0 && details(`${count(skipped.length, 'file')} skipped`, fileList(skipped, fileLimit)),
+    lookups.length > 0 && details(`The model asked for ${count(lookups.length, 'thing')}`, lookupRows.join('\n')),
     table(['Key', 'Requests', '429s', 'Cooling', 'State', 'Reason'], keys),
     table(['Model', 'Requests', 'Input tokens', 'Output tokens'], models),
   )}\n`;

@@ -2,6 +2,7 @@ import type { Check, Finding } from '../findings/finding.js';
 import type { ReconciledFinding } from '../findings/tracked-finding.js';
 import type { RunUsage } from '../llm/client.js';
 import type { FileReport, RunStatus } from '../review/file-statuses.js';
+import type { LookupRecord } from '../review/follow-up.js';
 import { mostSevereFirst, type Severity } from '../util/severity.js';
 import { shorten } from '../util/text.js';
 import { VERSION } from '../util/version.js';
@@ -56,6 +57,8 @@ export interface Report extends RunUsage, RunInfo {
   files: FileReport[];
   findings: ReportedFinding[];
   closed: ClosedFinding[];
+  /** What the model asked to see. Reports of release 1 lack it. */
+  lookups?: readonly LookupRecord[];
 }
 
 const MAX_CODE_LINE_CHARS = 500;
@@ -81,6 +84,7 @@ export function buildReport(result: RunResult, info: RunInfo, posted: boolean): 
     files: statuses.files,
     findings,
     closed: entries.flatMap(reportClosed),
+    lookups: result.lookups,
     ...usage,
   };
 }

@@ -4,6 +4,7 @@ import type { Reconciliation } from '../history/reconcile.js';
 import type { ReviewProgress } from '../history/stored-state.js';
 import type { RunUsage } from '../llm/client.js';
 import type { FileStatuses } from '../review/file-statuses.js';
+import type { LookupRecord } from '../review/follow-up.js';
 
 /** What the pipeline hands to the host to publish. */
 export interface RunResult {
@@ -12,5 +13,6 @@ export interface RunResult {
   readonly statuses: Pick<FileStatuses, 'status' | 'files'>;
   readonly findings: Reconciliation;
   readonly progress: ReviewProgress;
+  readonly lookups: readonly LookupRecord[];
   readonly usage: RunUsage;
 }

@@ -57,9 +57,6 @@ export function totals(report: Report): string {
 /** Problems that lowered the quality of the review without stopping it. */
 export function warnings({ findings, fallbacks }: Report): string[] {
   const messages: string[] = [];
-  if (findings.length && findings.every(({ placement, code }) => placement === 'discarded' && !code.length)) {
-    messages.push('Every finding quoted code that does not exist. The model may be too weak for code review.');
-  }
   for (const { model, reason } of fallbacks) messages.push(`Fell back to ${model}. ${reason}.`);
   const unverified = findings.filter(({ check }) => check?.result === 'unverified');
   if (unverified[0]) {

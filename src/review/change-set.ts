@@ -1,6 +1,7 @@
 import type { Rules } from '../config/rules.js';
-import { Codebase, loadSearched } from '../context/codebase.js';
-import { findDanglingReferences, isRemoval } from '../context/dangling-references.js';
+import { Codebase } from '../context/codebase.js';
+import { findDanglingNames, isRemoval } from '../context/dangling-references.js';
+import { SearchIndex } from '../context/search-index.js';
 import { type ChangedFile, listChanges } from '../diff/changes.js';
 import { readContents } from '../diff/contents.js';
 import { HeadFiles } from '../diff/head-files.js';
@@ -12,34 +13,37 @@ import type { Redactor } from '../util/redactor.js';
 /** All that git can tell about a change, before any model is asked. */
 export interface ChangeSet {
   /** Every changed path, once. */
-  files: ChangedFile[];
-  /** The files that pass the filter. */
-  reviewable: ChangedFile[];
-  headFiles: HeadFiles;
-  guidelines: Guidelines;
-  /** Indexed on first use, which a run with nothing new never makes. */
-  codebase(): Codebase;
+  readonly files: readonly ChangedFile[];
+  /** The files that are not left out. */
+  readonly reviewable: readonly ChangedFile[];
+  readonly headFiles: HeadFiles;
+  readonly codebase: Codebase;
+  readonly guidelines: Guidelines;
 }
 
 export async function loadChange(range: CommitRange, rules: Rules, redactor: Redactor): Promise<ChangeSet> {
   const { repository } = range;
   const [{ files: listed, filter }, tree] = await Promise.all([listChanges(range, rules), repository.tree(range.head)]);
-  const headFiles = new HeadFiles(range, tree, filter);
+  const headFiles = new HeadFiles(repository, tree, filter);
   const paths = listed.map(({ path }) => path).filter((path) => !filter(path));
-  const [searched, guides, files] = await Promise.all([
-    loadSearched(headFiles, paths),
+  const [guidelineFiles, read] = await Promise.all([
     readGuidelineFiles(range, paths),
     readContents(repository, listed, redactor),
   ]);
-  let indexed: Codebase | undefined;
-  const codebase = (): Codebase => {
-    indexed ??= new Codebase(headFiles, searched);
-    return indexed;
-  };
+  const index = new SearchIndex(headFiles, paths);
 
-  const removals = files.filter((file) => isRemoval(file) && !filter(file.path));
-  const orphaned = removals.length ? await findDanglingReferences(repository, codebase(), removals) : [];
-  for (const [file, danglingNames] of orphaned) Object.assign(file, { danglingNames, leftOut: undefined });
-  const guidelines = new Guidelines(rules, guides);
-  return { files, reviewable: files.filter((file) => !file.leftOut), headFiles, guidelines, codebase };
+  // A deleted or renamed file has no lines to review, unless it took away something that is still in use.
+  const removals = read.filter((file) => isRemoval(file) && !filter(file.path));
+  const dangling = await findDanglingNames(repository, new Codebase(headFiles, index, read), removals);
+  const files = read.map((file) => {
+    const danglingNames = dangling.get(file);
+    return danglingNames ? { ...file, danglingNames, leftOut: undefined } : file;
+  });
+  return {
+    files,
+    reviewable: files.filter((file) => !file.leftOut),
+    headFiles,
+    codebase: new Codebase(headFiles, index, files),
+    guidelines: new Guidelines(rules, guidelineFiles),
+  };
 }

@@ -1,81 +1,89 @@
 import type { Codebase } from '../context/codebase.js';
-import { type Context, chooseContext } from '../context/context.js';
-import { innerChanges } from '../context/symbol-queries.js';
-import type { ChangedFile } from '../diff/changes.js';
-import { lineSize } from '../diff/file-slice.js';
-import type { DiffLine, Hunk } from '../diff/hunks.js';
-import type { Anchor, Check, Finding } from '../findings/finding.js';
+import type { Check } from '../findings/finding.js';
 import type { LlmClient } from '../llm/client.js';
-import type { PromptBuilder } from '../prompts/prompt-builder.js';
-import { parseCheck } from '../prompts/replies.js';
-import { sum } from '../util/collections.js';
-import { digest } from '../util/hash.js';
-import { squeeze } from '../util/text.js';
-import { causesOf, hunksAround, withAnchor } from './check-evidence.js';
+import { promptChars } from '../llm/conversation.js';
+import type { LlmResult } from '../llm/retry-loop.js';
+import type { FindingText, PromptBuilder } from '../prompts/prompt-builder.js';
+import { type CheckReply, parseCheck } from '../prompts/replies.js';
+import { checkSchema } from '../prompts/schemas.js';
+import type { AskingBudget } from './asking-budget.js';
+import { type CheckTarget, readCheckEvidence } from './check-evidence.js';
+import { type Conversation, type FollowUpSender, PRIORITY } from './follow-up.js';
 
-export type CheckTarget = Anchor & Pick<Finding, 'title' | 'body'>;
+export interface CheckerDeps {
+  llm: LlmClient;
+  codebase: Codebase;
+  prompts: PromptBuilder;
+  followUps: FollowUpSender;
+  askingBudget: AskingBudget;
+  maxCodeChars: number;
+}
 
-const CONTEXT_CHARS = 12_000;
-// Ahead of reviews, so that no check is left for the end.
-const PRIORITY = 1;
-const SMALLER_TRIES = 3;
+export type RelatedFinding = FindingText & { id: string };
 
-/** Gives a finding a second look, with the code around it. */
+const FOLLOW_UP_CHARS = 8000;
+const TRIES_WHEN_TOO_LARGE = 3;
+const MIN_CODE_CHARS = 500;
+
+/** Asks the model whether a finding is true, how severe it is, and whether it repeats another. */
 export class Checker {
-  constructor(
-    private readonly llm: LlmClient,
-    private readonly codebase: Codebase,
-    private readonly prompts: PromptBuilder,
-    private readonly files: readonly ChangedFile[],
-    private readonly maxChunkChars: number,
-  ) {}
+  constructor(private readonly deps: CheckerDeps) {}
 
-  /** A hash of the function around the anchor, of what its lines use and of what calls it. Moving any of it changes nothing. */
-  async evidence(anchor: Anchor): Promise<string> {
-    const { excerpts } = await this.#context(anchor, [], [], { usual: CONTEXT_CHARS, direct: true });
-    const texts = excerpts.flatMap(({ lines }) => digest(lines.map(({ text }) => squeeze(text)).filter(Boolean), 10));
-    return digest(texts.sort(), 10);
-  }
+  async check(target: CheckTarget, related: readonly RelatedFinding[]): Promise<Check> {
+    const { followUps, askingBudget } = this.deps;
+    try {
+      const { conversation, result, mayAsk } = await this.#askFirst(target, related);
+      if (result.kind !== 'answered') return unverified(result);
+      const { check, need } = result.value;
+      if (check && !(mayAsk && need.length)) return check;
 
-  /** `needs` names what the review had asked to see. */
-  async check(target: CheckTarget, needs: readonly string[] = []): Promise<Check> {
-    let room = this.maxChunkChars;
-    for (let tries = 1; ; tries++) {
-      const file = this.files.find(({ path }) => path === target.path);
-      const hunks = file ? hunksAround(file, target, room / 2) : [];
-      const slices = file && hunks.length ? [{ file, hunks }] : causesOf(target, this.files, room / 2);
-      const usual = Math.min(CONTEXT_CHARS, room - sum(slices, (slice) => sum(slice.hunks.flat(), lineSize)));
-      const context = await this.#context(target, hunks, needs, { usual });
-      const own = hunks.length ? context : withAnchor(context, target);
-      const prompt = this.prompts.check(target, slices, own);
-      const handles = { tooLarge: tries < SMALLER_TRIES };
-      const answer = await this.llm.ask({ prompt, read: parseCheck, priority: PRIORITY, handles });
-      if (answer.kind === 'answered') return answer.value;
-      if (answer.kind !== 'too-large')
-        return { result: 'unverified', reason: answer.kind === 'failed' ? answer.reason : answer.kind };
-      room = Math.max(
-        500,
-        Math.min(prompt.user.length / 2, answer.maxChars - prompt.system.length - target.body.length - 500),
-      );
+      const { result: second } = await followUps.send(conversation, {
+        by: 'check',
+        reply: { need },
+        from: target.path,
+        allowance: FOLLOW_UP_CHARS,
+        mayAsk: false,
+        schema: checkSchema,
+        read: (text) => parseCheck(text)?.check,
+        preferKey: result.key,
+      });
+      if (second.kind === 'answered') return second.value;
+      // A first answer that wanted more code is not firm enough to hold a finding back.
+      return check?.result === 'confirmed' ? check : unverified(second);
+    } finally {
+      askingBudget.release(target);
     }
   }
 
-  /** The anchored lines are looked into as if they had just been written. */
-  #context(
-    anchor: Anchor,
-    hunks: Hunk[],
-    needs: readonly string[],
-    { usual, direct }: { usual: number; direct?: boolean },
-  ): Promise<Context> {
-    const { path, side, startLine } = anchor;
-    const focus = anchor.code.map(
-      (text, index): DiffLine => ({ sign: side === 'LEFT' ? '-' : '+', number: startLine + index, text }),
-    );
-    const file = this.files.find((other) => other.path === path);
-    // Removed lines have no place in the head but among their neighbours.
-    const [neighbours = []] = side === 'LEFT' && file ? hunksAround(file, anchor, CONTEXT_CHARS) : [];
-    const place = side === 'LEFT' ? innerChanges([neighbours]) : [startLine];
-    const subject = { file: { path }, hunks: hunks.length ? hunks : [focus], focus: { lines: focus, places: place } };
-    return chooseContext(this.codebase, [subject], { usual, most: usual, exact: true, direct }, needs);
+  async #askFirst(
+    target: CheckTarget,
+    related: readonly RelatedFinding[],
+  ): Promise<{ conversation: Conversation; result: LlmResult<CheckReply>; mayAsk: boolean }> {
+    const { llm, codebase, prompts, askingBudget } = this.deps;
+    let room = this.deps.maxCodeChars;
+    for (let tries = 1; ; tries++) {
+      const evidence = await readCheckEvidence(codebase, target, room);
+      const asking = prompts.check(target, evidence, related, true);
+      const mayAsk = askingBudget.reserve(target, promptChars(asking), FOLLOW_UP_CHARS);
+      const prompt = mayAsk ? asking : prompts.check(target, evidence, related, false);
+      const read = (text: string): CheckReply | undefined => {
+        const reply = parseCheck(text);
+        return mayAsk || reply?.check ? reply : undefined;
+      };
+      const result = await llm.ask({
+        prompt,
+        read,
+        priority: PRIORITY.started,
+        handles: { tooLarge: tries < TRIES_WHEN_TOO_LARGE },
+      });
+      if (result.kind !== 'too-large')
+        return { conversation: { prompt, shown: evidence.shown, codeChars: evidence.size }, result, mayAsk };
+      const framingChars = promptChars(prompt) - evidence.size;
+      room = Math.max(MIN_CODE_CHARS, Math.min(evidence.size / 2, result.maxChars - framingChars));
+    }
   }
+}
+
+function unverified(result: LlmResult<unknown>): Check {
+  return { result: 'unverified', reason: result.kind === 'failed' ? result.reason : result.kind };
 }

@@ -3,34 +3,36 @@ import type { FileSlice } from '../diff/file-slice.js';
 import { sum } from '../util/collections.js';
 
 export interface FileFailure {
-  reason: string;
-  /** It would have met any file, as an outage does. */
-  general: boolean;
+  readonly reason: string;
+  /** Any file would have failed in the same way, as in an outage. */
+  readonly general: boolean;
 }
 
 /** `share` is of the whole diff, from 0 to 1. */
 export type ProgressListener = (share: number, files: number, totalFiles: number) => void;
 
-/** Counts characters, since a long line may be reviewed in pieces; a blank line or a file without hunks counts as one. */
+/** Counts characters, since a long line may be reviewed in pieces. A blank line or a file without hunks counts as one. */
 function weight(hunks: FileSlice['hunks']): number {
   return hunks.length ? sum(hunks, (hunk) => sum(hunk, ({ text }) => text.length || 1)) : 1;
 }
 
-/** Which files have had every line answered for. A file is reviewed only by count, never for want of a failure. */
+/** Tracks which files are reviewed. That takes an answer for every line; the absence of a failure is not enough. */
 export class Coverage {
   readonly failures = new Map<ChangedFile, FileFailure>();
-  /** Review requests that were answered. */
-  answers = 0;
   readonly #left: Map<ChangedFile, number>;
   readonly #total: number;
-  #done = { weight: 0, files: 0 };
+  readonly #done = { weight: 0, files: 0 };
 
   constructor(
     files: readonly ChangedFile[],
-    private readonly onProgress: ProgressListener = () => {},
+    private readonly onProgress: ProgressListener,
   ) {
     this.#left = new Map(files.map((file) => [file, weight(file.hunks)]));
     this.#total = sum(this.#left.values(), (left) => left);
+  }
+
+  get anyReviewed(): boolean {
+    return this.#done.weight > 0;
   }
 
   cover(slices: readonly FileSlice[]): void {

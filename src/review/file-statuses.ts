@@ -36,7 +36,7 @@ export function fileStatuses(
   const has = (status: FileReport['status']): boolean => files.some((file) => file.status === status);
   // What earlier runs reviewed does not soften an outage, but one file that always fails is no outage.
   const outage = [...coverage.failures.values()].some(({ general }) => general);
-  const anyReviewed = coverage.answers > 0 || (has('unchanged') && !outage);
+  const anyReviewed = coverage.anyReviewed || (has('unchanged') && !outage);
   const whenWhole = has('reviewed') || has('unchanged') ? 'complete' : 'skipped';
   const status = has('failed') ? (anyReviewed ? 'partial' : 'unavailable') : whenWhole;
 

@@ -1,61 +1,99 @@
 import type { Rules } from '../config/rules.js';
 import type { HeadFiles } from '../diff/head-files.js';
-import type { AnchorResolver } from '../findings/anchor-resolver.js';
-import type { Finding, RawFinding } from '../findings/finding.js';
-import { foldDuplicates, isRepeatOf } from '../findings/identity.js';
+import type { AnchorMatch } from '../findings/anchor-resolver.js';
+import { mergeDuplicates, type NumberedFinding } from '../findings/duplicates.js';
+import type { Anchor, Finding, RawFinding } from '../findings/finding.js';
+import { isExactRepeat, isSameDefect, mostRelated } from '../findings/identity.js';
 import { fitSuggestion } from '../findings/suggestions.js';
 import type { Redactor } from '../util/redactor.js';
 import { atLeast } from '../util/severity.js';
 import { shorten } from '../util/text.js';
 import type { Checker } from './checker.js';
+import type { EvidenceHasher } from './evidence-hash.js';
+
+/** `match` is missing when the code that the finding quotes does not exist. */
+export interface AnchoredFinding {
+  raw: RawFinding;
+  match?: AnchorMatch;
+}
 
 export interface CollectorDeps {
-  anchors: AnchorResolver;
   checker: Checker;
+  hasher: EvidenceHasher;
   headFiles: HeadFiles;
   redactor: Redactor;
   rules: Pick<Rules, 'minSeverity' | 'verify'>;
 }
 
-/** Turns the model's claims into findings: anchored, counted once, and checked while the review goes on. */
+const MAX_PATH_CHARS = 300;
+
+/** The findings of a conversation after one more round. One that the round repeats is kept in its last form. */
+export function withLaterRound(
+  before: readonly AnchoredFinding[],
+  round: readonly AnchoredFinding[],
+): AnchoredFinding[] {
+  const anchored = round.filter(({ match }) => match).map(toFinding);
+  const isRepeated = (earlier: AnchoredFinding): boolean => {
+    const finding = toFinding(earlier);
+    if (!earlier.match) return round.some(({ raw }) => raw.title === finding.title);
+    return anchored.some((later) => isSameDefect({ ...finding, id: '', lines: finding }, later));
+  };
+  return [...before.filter((earlier) => !isRepeated(earlier)), ...round];
+}
+
+/** Checks each finding while the review goes on, and counts each defect once. */
 export class FindingCollector {
-  readonly #findings: Finding[] = [];
+  /** In the order in which they were raised, each in its latest form. */
+  readonly #findings: NumberedFinding[] = [];
+  readonly #invented: Finding[] = [];
 
-  constructor(private readonly tools: CollectorDeps) {}
+  constructor(private readonly deps: CollectorDeps) {}
 
-  /** `shown` holds the paths in the request, and `needs` what the model had asked for. */
-  async accept(raw: RawFinding, shown: readonly string[], needs: readonly string[]): Promise<void> {
-    const { anchors, checker, headFiles, redactor, rules } = this.tools;
-    const { severity, title, body } = raw;
-    const match = await anchors.find(raw, shown);
-    const line = raw.line ?? 1;
-    const { exact: _, ...anchor } = match ?? {
-      path: shorten(raw.path, 300),
-      side: 'RIGHT' as const,
-      startLine: line,
-      line,
-      code: [],
-      inDiff: false,
-      exact: false,
-    };
-    const finding: Finding = { ...anchor, severity, title, body };
-    if (this.#findings.some((other) => isRepeatOf(finding, other))) return;
-    this.#findings.push(finding);
-    if (!match) return void Object.assign(finding, { discardedFor: 'the code that it quotes does not exist' });
+  async add(anchored: AnchoredFinding): Promise<void> {
+    const { headFiles, redactor } = this.deps;
+    const { raw, match } = anchored;
+    const finding = { ...toFinding(anchored), id: `n${this.#findings.length + 1}` };
+    if (!match) {
+      this.#invented.push({ ...finding, discardedFor: 'the code that it quotes does not exist' });
+      return;
+    }
+    const repeats = (other: NumberedFinding): boolean =>
+      isExactRepeat({ ...other, lines: other }, finding) && atLeast(other.severity, finding.severity);
+    if (this.#findings.some(repeats)) return;
 
-    const fit = async (): Promise<void> => {
-      if (raw.suggestion) finding.suggestion = await fitSuggestion(raw.suggestion, match, headFiles, redactor);
-    };
-    if (!rules.verify || !atLeast(severity, rules.minSeverity)) return fit();
-    [finding.check, finding.evidence] = await Promise.all([
-      checker.check(finding, needs),
-      checker.evidence(finding),
-      fit(),
+    const related = mostRelated(this.#findings, finding);
+    const index = this.#findings.push(finding) - 1;
+    const [checked, suggestion] = await Promise.all([
+      this.#check(finding, related),
+      raw.suggestion === undefined ? undefined : fitSuggestion(raw.suggestion, match, headFiles, redactor),
     ]);
-    if (finding.check.result === 'rejected') finding.discardedFor = `its check rejected it: ${finding.check.reason}`;
+    this.#findings[index] = { ...checked, suggestion };
   }
 
   findings(): Finding[] {
-    return foldDuplicates(this.#findings, this.tools.rules.minSeverity);
+    return [...mergeDuplicates(this.#findings, this.deps.rules.minSeverity), ...this.#invented];
   }
+
+  async #check(finding: NumberedFinding, related: readonly NumberedFinding[]): Promise<NumberedFinding> {
+    const { checker, hasher, rules } = this.deps;
+    if (!rules.verify || !atLeast(finding.severity, rules.minSeverity)) return finding;
+    const [check, evidenceHash] = await Promise.all([checker.check(finding, related), hasher.hash(finding)]);
+    if (check.result === 'rejected')
+      return { ...finding, check, discardedFor: `its check rejected it: ${check.reason}` };
+    return { ...finding, check, evidenceHash, severity: check.severity ?? finding.severity };
+  }
+}
+
+function toFinding({ raw, match }: AnchoredFinding): Finding {
+  const { severity, title, body, evidence, line: typedLine = 1 } = raw;
+  const unanchored: Anchor = {
+    path: shorten(raw.path, MAX_PATH_CHARS),
+    side: 'RIGHT',
+    startLine: typedLine,
+    line: typedLine,
+    code: [],
+    inDiff: false,
+  };
+  const { path, side, startLine, line, code, inDiff } = match ?? unanchored;
+  return { path, side, startLine, line, code, inDiff, severity, title, body, evidence };
 }

@@ -1,51 +1,50 @@
 import type { Chunk } from '../chunking/queue.js';
 import type { Codebase } from '../context/codebase.js';
-import { type Context, chooseContext, NO_CONTEXT } from '../context/context.js';
-import { ContextBudget } from '../context/context-budget.js';
-import type { ChangedFile } from '../diff/changes.js';
-import { sizeOf, sliceOf } from '../diff/file-slice.js';
-import type { Prompt } from '../llm/adapters/adapter.js';
+import { initialContext } from '../context/initial-context.js';
+import { sizeOf } from '../diff/file-slice.js';
 import type { PromptBuilder } from '../prompts/prompt-builder.js';
+import type { Conversation } from './follow-up.js';
 
+/** A chunk with its context, before it is decided whether the model may ask for more. */
 export interface ReviewRequest {
-  prompt: Prompt;
-  context: Context;
-  /** Characters of diff and context. */
-  size: number;
+  diffChars: number;
+  contextChars: number;
+  /** Characters of code that each follow-up may add. */
+  allowances: number[];
+  open(mayAsk: boolean): Conversation;
 }
 
-export interface FollowUp {
-  needs: string[];
-  mayAsk: boolean;
-}
+// Context may be half of the diff's size, and more for a small one. It never takes more than half of the free room.
+const CONTEXT = { share: 0.5, minChars: 8000, minCharsWhenWhole: 16_000 };
+// For a change that is read whole. A chunk of a larger one gets about its own size, scaled in the same way.
+const ALLOWANCES = { first: 36_000, second: 20_000, minFirst: 12_000 };
 
-/** Makes a chunk into a request, with its share of the run's context. */
 export class RequestBuilder {
-  readonly #ration: ContextBudget;
-
   constructor(
     private readonly codebase: Codebase,
     private readonly prompts: PromptBuilder,
-    files: readonly ChangedFile[],
-  ) {
-    this.#ration = new ContextBudget(files.map((file) => sliceOf(file)));
-  }
+  ) {}
 
-  /** `limit` bounds diff and context together. What the model asks for may use all of it. */
-  async build(chunk: Chunk, limit: number, followUp?: FollowUp): Promise<ReviewRequest> {
+  /** `limit` bounds all code in the conversation. */
+  async build(chunk: Chunk, limit: number, isWholeChange: boolean): Promise<ReviewRequest> {
     const diffChars = sizeOf(chunk.slices);
-    const room = Math.max(0, Math.min(limit, chunk.ceiling ?? limit) - diffChars);
-    const allowance = this.#ration.allowance(chunk.slices, room);
-    if (followUp) allowance.most = room;
-    const context = chunk.bare
-      ? NO_CONTEXT
-      : await chooseContext(this.codebase, chunk.slices, allowance, followUp?.needs);
-    if (!followUp) this.#ration.spend(chunk.slices, context.size);
-    return { prompt: this.prompts.review(chunk.slices, context, followUp), context, size: diffChars + context.size };
-  }
+    const free = Math.min(limit, chunk.ceiling ?? limit) - diffChars;
+    const wanted = Math.max(diffChars * CONTEXT.share, isWholeChange ? CONTEXT.minCharsWhenWhole : CONTEXT.minChars);
+    const context = await initialContext(
+      this.codebase,
+      chunk.slices,
+      chunk.withoutContext ? 0 : Math.min(wanted, free / 2),
+    );
+    const code = { changes: chunk.slices, excerpts: context.excerpts() };
 
-  /** Returns a request's context to the ration, since its chunk will be cut anew. */
-  withdraw(chunk: Chunk, request: ReviewRequest): void {
-    this.#ration.refund(chunk.slices, request.context.size);
+    const codeChars = diffChars + context.size;
+    const first = isWholeChange ? ALLOWANCES.first : Math.max(ALLOWANCES.minFirst, diffChars);
+    const second = (first * ALLOWANCES.second) / ALLOWANCES.first;
+    return {
+      diffChars,
+      contextChars: context.size,
+      allowances: [first, second].map((chars) => Math.min(chars, limit - codeChars)),
+      open: (mayAsk) => ({ prompt: this.prompts.review(code, mayAsk), shown: context.shown(), codeChars }),
+    };
   }
 }

@@ -14,6 +14,12 @@ export function least<T>(items: Iterable<T>, score: (item: T) => number): T | un
   return best?.item;
 }
 
+/** A copy in ascending order of `key`, which is computed once for each item. Equal items keep their order. */
+export function sortBy<T>(items: Iterable<T>, key: (item: T) => number): T[] {
+  const keyed = Array.from(items, (item) => ({ item, key: key(item) }));
+  return keyed.sort((a, b) => a.key - b.key).map(({ item }) => item);
+}
+
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
   for (const item of items) cached(groups, keyOf(item), () => []).push(item);
@@ -44,4 +50,9 @@ export function* batches<T>(items: Iterable<T>, sizeOf: (item: T) => number, lim
     size = 0;
   }
   if (batch.length) yield batch;
+}
+
+/** Joins lists lazily, so that items which are never reached cost nothing. */
+export function* concat<T>(lists: Iterable<Iterable<T>>): Generator<T> {
+  for (const list of lists) yield* list;
 }

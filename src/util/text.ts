@@ -43,9 +43,8 @@ export function indentOf(line: string): number {
 
 /** The share of their words that two texts have in common, from 0 to 1. */
 export function similarity(a: string, b: string): number {
-  const words = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}_]+/gu));
-  const left = words(a);
-  const right = words(b);
+  const left = wordsIn(a);
+  const right = wordsIn(b);
   const shared = [...left].filter((word) => right.has(word)).length;
   return shared / Math.max(1, left.size + right.size - shared);
 }
@@ -55,4 +54,13 @@ export function countLines(text: string | Buffer): number {
   let lines = 0;
   for (let index = text.indexOf('\n'); index >= 0; index = text.indexOf('\n', index + 1)) lines++;
   return lines;
+}
+
+export function wordsIn(text: string): Set<string> {
+  return new Set(text.toLowerCase().match(/[\p{L}\p{N}_]+/gu));
+}
+
+/** An amount below a cent keeps enough digits not to read as zero. */
+export function dollars(amount: number): string {
+  return `$${amount > 0 && amount < 0.01 ? amount.toPrecision(1) : amount.toFixed(2)}`;
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ChunkQueue } from '../../src/chunking/queue.js';
-import { SMALLEST_CHUNK, targetSize } from '../../src/chunking/sizing.js';
+import { MIN_CHUNK_CHARS } from '../../src/chunking/sizing.js';
 import { sizeOf, sliceOf } from '../../src/diff/file-slice.js';
 import { functionSource } from '../support/code.js';
 
@@ -14,7 +14,7 @@ const source = (path, ...texts) => fileOf(path, texts.join('').split('\n'));
 const routines = (name, amount) => Array.from({ length: amount }, (_, index) => functionSource(`${name}${index}`, 20));
 
 function chunksOf(files, wanted, most) {
-  const queue = new ChunkQueue(files, most);
+  const queue = new ChunkQueue(files, most * 1.5);
   const chunks = [];
   for (let taken = queue.take(wanted, most); taken; taken = queue.take(wanted, most)) chunks.push(taken.chunk.slices);
   expect(queue.size).toBe(0);
@@ -72,21 +72,14 @@ test('files that depend on each other are not parted for even sizes', () => {
     source('m/other.ts', ...routines('other', 6)),
     source('z/client.ts', 'waitBeforeRetry(seconds);\n', ...routines('more', 6)),
   ];
-  expect(pathsIn(chunksOf(files, SMALLEST_CHUNK, 40_000))).toEqual([['a/timing.ts', 'z/client.ts'], ['m/other.ts']]);
+  expect(pathsIn(chunksOf(files, MIN_CHUNK_CHARS, 40_000))).toEqual([['a/timing.ts', 'z/client.ts'], ['m/other.ts']]);
 });
 
 test('for speed, a large file is cut only between functions', () => {
-  const starts = chunksOf([source('a.ts', ...routines('step', 20))], SMALLEST_CHUNK, 40_000).map(
+  const starts = chunksOf([source('a.ts', ...routines('step', 20))], MIN_CHUNK_CHARS, 40_000).map(
     ([slice]) => slice.hunks[0][0].text,
   );
   expect(starts.length).toBeGreaterThan(2);
   expect(starts.filter((text) => !text.startsWith('export function'))).toEqual([]);
-  expect(chunksOf([source('b.ts', functionSource('oneLongFunction', 350))], SMALLEST_CHUNK, 40_000)).toHaveLength(1);
-});
-
-test('chunk sizes follow the free capacity, down to a floor', () => {
-  expect(targetSize(160_000, 16, [], 30_000)).toBe(10_000);
-  expect(targetSize(20_000, 16, [], 30_000)).toBe(SMALLEST_CHUNK);
-  expect(targetSize(5_000_000, 16, [], 30_000)).toBe(30_000);
-  expect(targetSize(18_000, 2, [90_000], 30_000)).toBe(18_000);
+  expect(chunksOf([source('b.ts', functionSource('oneLongFunction', 350))], MIN_CHUNK_CHARS, 40_000)).toHaveLength(1);
 });

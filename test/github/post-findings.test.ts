@@ -42,7 +42,7 @@ test('of 150 findings the most severe go inline, the rest fit the summary, and a
     ]),
   );
   const longBodies = ({ isCheck, text }) =>
-    !isCheck && { reply: { findings: findingsIn(text).map((found) => ({ ...found, body: '<&> '.repeat(3000) })) } };
+    !isCheck && { reply: { findings: findingsIn(text).map((found) => ({ ...found, body: '<&> '.repeat(1200) })) } };
   const { github, run } = await setUpPullRequest({}, head, { override: longBodies });
   await run({ 'max-comments': 5 });
   const { report, requests } = await run({ 'max-comments': 5 });

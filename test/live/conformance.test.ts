@@ -1,4 +1,5 @@
 // Checks that a real endpoint's bytes are read right. It asks nothing of the model's judgement. See docs/providers.md.
+
 import { describe, expect, test } from 'vitest';
 import { inputsFromEnvironment } from '../../src/cli/arguments.js';
 import { requireModels } from '../../src/cli/models.js';
@@ -8,8 +9,9 @@ import { APIS } from '../../src/config/endpoint.js';
 import { readInputs } from '../../src/config/inputs.js';
 import { initialParams } from '../../src/llm/request-params.js';
 import { send } from '../../src/llm/transport.js';
-import { CHECK_INSTRUCTIONS, CHECK_SCHEMA } from '../../src/prompts/instructions.js';
+import { CHECK_INSTRUCTIONS } from '../../src/prompts/instructions.js';
 import { parseCheck } from '../../src/prompts/replies.js';
+import { checkSchema } from '../../src/prompts/schemas.js';
 import { systemClock } from '../../src/util/clock.js';
 import { Redactor } from '../../src/util/redactor.js';
 import { runBundle } from '../support/action.js';
@@ -23,7 +25,7 @@ const runtime = { clock: systemClock, signal: new AbortController().signal };
 const PROMPT = {
   system: CHECK_INSTRUCTIONS,
   user: '1 + const half = total / 0;\nFinding: this divides by zero.',
-  schema: CHECK_SCHEMA,
+  schema: checkSchema(false),
 };
 
 describe.each(given.api ? [endpoint.api] : APIS)('the %s API', { timeout: 900_000 }, async (api) => {
