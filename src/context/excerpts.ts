@@ -1,4 +1,5 @@
 import { headingSize, lineSize } from '../diff/file-slice.js';
+import { isNotebook } from '../diff/notebooks.js';
 import { cached, sum } from '../util/collections.js';
 import { shorten } from '../util/text.js';
 
@@ -43,7 +44,10 @@ export function* linesIn(
   reason?: string,
 ): Generator<CodeLine> {
   for (let number = Math.max(1, first); number <= Math.min(last, file.lines.length); number++) {
-    yield { path: file.path, number, text: shorten(file.lines[number - 1] ?? '', MAX_LINE_CHARS), reason };
+    const text = file.lines[number - 1] ?? '';
+    // A notebook has a blank line in the place of each line of output.
+    if (isNotebook(file.path) && !text.trim()) continue;
+    yield { path: file.path, number, text: shorten(text, MAX_LINE_CHARS), reason };
   }
 }
 

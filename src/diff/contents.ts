@@ -11,6 +11,7 @@ import { BlobDiffer } from './blob-differ.js';
 import type { ChangedFile } from './changes.js';
 import { type FileVersion, readVersion } from './file-version.js';
 import type { DiffLine, Hunk } from './hunks.js';
+import { isPrivate } from './private-files.js';
 
 // Bytes of file content that are in memory at once.
 const BATCH_BYTES = 8 * 1024 * 1024;
@@ -81,8 +82,10 @@ function withHunks({ file, before, after }: PreparedFile, hunks: Hunk[]): Change
     return { ...line, number: version?.lineNumbers?.[line.number - 1] ?? line.number };
   };
   const isNotebook = Boolean(before?.lineNumbers ?? after?.lineNumbers);
+  const numbered = isNotebook ? hunks.map((hunk) => hunk.map(renumber)) : hunks;
   const masked = maskHunks(
-    isNotebook ? hunks.map((hunk) => hunk.map(renumber)) : hunks,
+    // The unchanged lines of a file such as .env are likely to be secrets in a form that is not recognised.
+    isPrivate(file.path) ? numbered.map((hunk) => hunk.filter(({ sign }) => sign !== ' ')) : numbered,
     { before: before?.credentials ?? [], after: after?.credentials ?? [] },
     after?.credentialLines ?? [],
   );

@@ -1,9 +1,9 @@
 import type { Repository, Tree } from '../git/repository.js';
 import { batches, cached } from '../util/collections.js';
 import { LIMITS } from '../util/limits.js';
-import { withoutCredentials } from './credentials.js';
+import type { Redactor } from '../util/redactor.js';
+import { readLines, searchableBytes } from './file-text.js';
 import type { Filter } from './filter.js';
-import { cleanLine } from './hunks.js';
 import { isPrivate } from './private-files.js';
 
 // Bytes that one git call returns, which bounds the memory and the pause that a scan causes.
@@ -26,6 +26,7 @@ export class HeadFiles {
     private readonly repository: Repository,
     private readonly tree: Tree,
     private readonly filter: Filter,
+    private readonly redactor: Redactor,
   ) {}
 
   has(path: string): boolean {
@@ -40,7 +41,8 @@ export class HeadFiles {
   /** A file's lines with credentials masked, or undefined when it may not or cannot be read. */
   lines(path: string): Promise<string[] | undefined> {
     return cached(this.#lines, path, async () => {
-      for await (const [, content] of this.scan([path], LIMITS.fileBytes)) return toLines(path, content);
+      for await (const [, content] of this.#load([path], LIMITS.fileBytes))
+        return readLines(path, content, this.redactor);
       return undefined;
     });
   }
@@ -49,17 +51,21 @@ export class HeadFiles {
   async linesOf(paths: Iterable<string>): Promise<Map<string, string[] | undefined>> {
     const distinct = [...new Set(paths)];
     const unread = distinct.filter((path) => !this.#lines.has(path));
-    for await (const [path, content] of this.scan(unread, LIMITS.fileBytes)) {
-      cached(this.#lines, path, async () => toLines(path, content));
+    for await (const [path, content] of this.#load(unread, LIMITS.fileBytes)) {
+      cached(this.#lines, path, async () => readLines(path, content, this.redactor));
     }
     return new Map(await Promise.all(distinct.map(async (path) => [path, await this.lines(path)] as const)));
   }
 
   /**
-   * The bytes of the readable files among `paths`, in order. They still hold credentials, so they are only for
+   * The text of the readable files among `paths`, in order and as UTF-8. It still has credentials, so it is only for
    * deciding which of `lines` to show.
    */
   async *scan(paths: readonly string[], maxFileBytes: number): AsyncGenerator<[string, Buffer]> {
+    for await (const [path, content] of this.#load(paths, maxFileBytes)) yield [path, searchableBytes(path, content)];
+  }
+
+  async *#load(paths: readonly string[], maxFileBytes: number): AsyncGenerator<[string, Buffer]> {
     const files = paths.flatMap((path) => (this.has(path) ? { path, id: this.tree.get(path) as string } : []));
     const unsized = files.map(({ id }) => id).filter((id) => !this.#sizes.has(id));
     for (const [id, size] of await this.repository.availableSizes(unsized)) this.#sizes.set(id, size);
@@ -80,8 +86,4 @@ export class HeadFiles {
     }
     return files.map(({ path, id }) => [path, fresh.get(id) ?? (this.#contents.get(id) as Buffer)]);
   }
-}
-
-function toLines(path: string, content: Buffer): string[] {
-  return withoutCredentials(path, content.toString().replace(/\n$/, '').split('\n').map(cleanLine));
 }

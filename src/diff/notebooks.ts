@@ -7,12 +7,16 @@ const HIDDEN =
   /^(worksheets\/)?cells\/(outputs|attachments|execution_count|prompt_number|metadata\/(execution|ExecuteTime|executionInfo|outputId))$|^metadata\/widgets$/;
 const MAX_KEY_DEPTH = 6;
 
+export function isNotebook(path: string): boolean {
+  return extensionOf(path) === 'ipynb';
+}
+
 /**
  * The text of a Jupyter notebook without its outputs, or undefined for any other file. Every line keeps its number:
  * those that held only outputs are blank.
  */
 export function withoutOutputs(path: string, text: string): string | undefined {
-  if (extensionOf(path) !== 'ipynb' || parseJson(text) === undefined) return undefined;
+  if (!isNotebook(path) || parseJson(text) === undefined) return undefined;
   let shown = '';
   let position = 0;
   for (const { start, end } of hiddenMembers(text)) {

@@ -67,7 +67,7 @@ export class AnchorResolver {
       .get(path)
       ?.hunks.flat()
       .findLast((other) => other.number === number && other.sign !== ' ' && hasWordCharacters(other.text));
-    return line && { ...anchorOf(path, [line], true), exact: false };
+    return line && { ...anchorOf(path, [line], this.#hasPatch(path)), exact: false };
   }
 
   /** The best match in each of the files. */
@@ -86,9 +86,14 @@ export class AnchorResolver {
       const head = inDiff.size && !pointsOutside ? undefined : await this.headFiles.lines(path);
       const outside = head ? this.#matches(` ${path}`, () => [unchangedLines(head)], forms) : [];
       const best = least([...inDiff, ...outside], (match) => matchCost(match, lineHint, inDiff.has(match)));
-      if (best) found.push({ ...anchorOf(path, best.lines, inDiff.has(best)), exact: best.exact });
+      if (best)
+        found.push({ ...anchorOf(path, best.lines, inDiff.has(best) && this.#hasPatch(path)), exact: best.exact });
     }
     return found;
+  }
+
+  #hasPatch(path: string): boolean {
+    return !this.#files.get(path)?.isUtf16;
   }
 
   #matches(id: string, blocks: () => DiffLine[][], forms: string[][]): QuoteMatch[] {

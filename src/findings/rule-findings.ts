@@ -23,10 +23,10 @@ export async function ruleFindings(
 }
 
 function secretFindings(files: readonly ChangedFile[]): Finding[] {
-  return files.flatMap(({ path, addedSecrets }) =>
+  return files.flatMap(({ path, addedSecrets, isUtf16 }) =>
     addedSecrets.map(({ kind, line }) => ({
       // GitHub keeps a copy of the line with an inline comment, and mails it out, so a key of the pool gets none.
-      ...anchorOf(path, [line], kind !== OWN_KEY),
+      ...anchorOf(path, [line], kind !== OWN_KEY && !isUtf16),
       severity: 'high' as const,
       title: `A credential is committed here (${kind})`,
       body: 'Anyone who can read this repository can use it, and it stays in the history after the line is removed. Revoke it, and read its replacement from a secret store. It was not sent to the model.',

@@ -23,11 +23,16 @@ export interface ChangeSet {
 
 export async function loadChange(range: CommitRange, rules: Rules, redactor: Redactor): Promise<ChangeSet> {
   const { repository } = range;
-  const [{ files: listed, filter }, tree] = await Promise.all([listChanges(range, rules), repository.tree(range.head)]);
-  const headFiles = new HeadFiles(repository, tree, filter);
+  const [{ files: listed, filter }, headTree, baseTree] = await Promise.all([
+    listChanges(range, rules),
+    repository.tree(range.head),
+    repository.tree(range.baseTip),
+  ]);
+  const headFiles = new HeadFiles(repository, headTree, filter, redactor);
+  const baseFiles = new HeadFiles(repository, baseTree, filter, redactor);
   const paths = listed.map(({ path }) => path).filter((path) => !filter(path));
   const [guidelineFiles, read] = await Promise.all([
-    readGuidelineFiles(range, paths),
+    readGuidelineFiles(baseFiles, paths),
     readContents(repository, listed, redactor),
   ]);
   const index = new SearchIndex(headFiles, paths);

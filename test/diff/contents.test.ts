@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { readLines } from '../../src/diff/file-text.js';
 import { changes, signed } from '../support/changes.js';
+import { defectLine, functionSource } from '../support/code.js';
+import { setUpPullRequest } from '../support/pull-request.js';
 
 const utf16 = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');
 
@@ -58,4 +60,14 @@ describe('limits', () => {
     const head = Object.fromEntries([1, 2, 3, 4, 5].map((index) => [`${index}.txt`, text]));
     await expect(changes({}, head)).rejects.toThrow(`over ${limit}`);
   });
+});
+
+test('of a private file, only the changed lines are read', async () => {
+  const files = await changes({ '.env': 'PASSWORD=plum\nPORT=1\n' }, { '.env': 'PASSWORD=plum\nPORT=2\n' });
+  expect(signed(files['.env'])).toEqual(['2-PORT=1', '2+PORT=2']);
+});
+
+test('a finding in a UTF-16 file goes in the summary, where no fix can be applied', async () => {
+  const { run } = await setUpPullRequest({}, { 'a.ts': utf16(functionSource('a', 4, [defectLine('a')])) });
+  expect((await run()).report.findings).toMatchObject([{ path: 'a.ts', line: 5, placement: 'summary' }]);
 });
