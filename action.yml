@@ -15,24 +15,28 @@ inputs:
     description: The provider's address. `/v1` is added when the path has no version.
     required: true
   api:
-    description: "The wire format: `chat`, `responses` or `messages`. Unset, it follows a pasted endpoint path, is `messages` for Anthropic's host, and else `chat`."
+    description: "The wire format: `chat`, `responses` or `messages`. Unset, it follows a pasted endpoint path, is `messages` for Anthropic's host and for paths such as `/anthropic`, and else `chat`."
   temperature:
     description: Sent only when set.
   reasoning-effort:
     description: Sent only when set, in the provider's own words, such as `low`.
+  max-output-tokens:
+    description: Most tokens of one reply, thinking included. Unset, the model may write as much as it can.
   headers:
     description: 'Extra HTTP headers for this endpoint, one `Name: value` a line. Their values are masked, except for `Referer`, `X-Title` and the like.'
   fallbacks:
-    description: A YAML list of `{model, base-url, api, api-keys, temperature, reasoning-effort, headers}`, tried after `model`.
+    description: A YAML list of `{model, base-url, api, api-keys, temperature, reasoning-effort, max-output-tokens, headers}`, tried after `model`.
   max-in-flight:
     description: Most requests at once on one key, over all runs when `pool-url` is set.
     default: '8'
   hedge:
     description: Send a second copy of a request that is far slower than its peers, for at most 15% more requests.
     default: 'true'
+  idle-timeout:
+    description: Seconds without an event or a keep-alive before a request is given up.
+    default: '300'
   request-timeout:
-    description: Seconds for one whole request.
-    default: '180'
+    description: Seconds for one whole request. Unset, a request may take as long as it shows signs of life.
   time-budget:
     description: Seconds for the whole review. What is done by then is published.
     default: '900'

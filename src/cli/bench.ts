@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { MIN_CHUNK_CHARS } from '../chunking/sizing.js';
 import type { ModelConfig } from '../config/models.js';
+import type { LlmFailure } from '../llm/failures.js';
 import { estimatePromptTokens } from '../llm/tokens.js';
 import { sleep } from '../util/clock.js';
 import { least, quantile, sum } from '../util/collections.js';
@@ -24,6 +25,11 @@ interface Row extends Setting {
 const REQUESTS_PER_SLOT = 2;
 const MIN_SUCCESS_RATE = 0.95;
 const DEFAULT_WAIT_MS = 5000;
+
+/** Only a refused parameter is retried, since a retry of anything else would hide what is being measured. */
+function stopsAt({ kind }: LlmFailure): boolean {
+  return !['parameter', 'rejected', 'output-cap', 'low-credit'].includes(kind);
+}
 
 /** 1, 2, 4 and so on, ending with `max`. */
 function doublings(max: number): number[] {
@@ -92,16 +98,8 @@ async function measure(
       turn < REQUESTS_PER_SLOT && !probes.some(({ failure }) => failure?.kind === 'rate-limit' || failure?.waitMs);
       turn++
     ) {
-      probes.push(
-        await probe(
-          config,
-          key,
-          probePrompt(MIN_CHUNK_CHARS, sent++),
-          inputs['request-timeout'],
-          runtime,
-          probes.at(-1)?.params,
-        ),
-      );
+      const prompt = probePrompt(MIN_CHUNK_CHARS, sent++);
+      probes.push(await probe({ config, key, prompt, stopsAt, params: probes.at(-1)?.params }, inputs, runtime));
     }
   };
   await Promise.all(

@@ -1,6 +1,5 @@
 import pLimit from 'p-limit';
-import { type FailureKind, quoteProvider } from '../llm/failures.js';
-import { initialParams } from '../llm/request-params.js';
+import { type FailureKind, type LlmFailure, quoteProvider } from '../llm/failures.js';
 import { Key } from '../pool/key.js';
 import { RedisStore } from '../pool/redis-store.js';
 import { cached, groupBy } from '../util/collections.js';
@@ -15,15 +14,26 @@ const PROBE_CHARS = 200;
 const REMEDIES: Partial<Record<FailureKind, string>> = {
   key: 'Replace the key, or check its billing.',
   forbidden: "Check the key's permissions.",
-  'rate-limit': 'The key is accepted, and a review would wait for it.',
+  'rate-limit': 'A review would wait for it. If this persists, check the quota.',
   'too-large': 'Even a tiny request does not fit. Use a larger context window or token limit.',
-  'cut-off': 'Lower reasoning-effort, or choose another model.',
+  'cut-off': 'Raise max-output-tokens, lower reasoning-effort, or choose another model.',
+  blocked: 'Check base-url, headers and any proxy.',
   unreadable: 'Choose a model that can answer in JSON.',
-  timeout: 'Raise request-timeout.',
+  timeout: 'Raise that timeout.',
   outage: 'Try again later, and consider fallbacks.',
 };
 
-/** Sends one small request for each key and model. */
+/** A review would wait and try again, which takes too long for a test. */
+function stopsAt({ kind, waitMs }: LlmFailure): boolean {
+  return kind === 'rate-limit' || kind === 'timeout' || Boolean(waitMs);
+}
+
+function verdictOf(failure: LlmFailure | undefined): string {
+  if (!failure) return 'ok';
+  return failure.kind === 'rate-limit' ? 'busy' : 'FAILED';
+}
+
+/** Sends one small request for each key and model, and retries it as a review would. */
 export async function doctor({ inputs, terminal, runtime }: CommandContext): Promise<void> {
   const keys = new Map<string, Key>();
   const pairs = requireModels(inputs).flatMap((config) =>
@@ -34,29 +44,22 @@ export async function doctor({ inputs, terminal, runtime }: CommandContext): Pro
   );
   const results = await pLimit(AT_ONCE).map(pairs, async (pair) => ({
     ...pair,
-    ...(await probe(pair.config, pair.key.secret, probePrompt(PROBE_CHARS), inputs['request-timeout'], runtime)),
+    ...(await probe(
+      { config: pair.config, key: pair.key.secret, prompt: probePrompt(PROBE_CHARS), stopsAt },
+      inputs,
+      runtime,
+    )),
   }));
-  const rows = results.map(({ config, key, failure, ms, params }) => {
-    const asked = initialParams(config);
-    const dropped = [
-      params.format !== asked.format && 'a JSON schema',
-      params.temperature !== asked.temperature && 'temperature',
-      params.effort !== asked.effort && 'reasoning-effort',
-    ].filter(Boolean);
-    const note = failure
+  const rows = results.map(({ config, key, failure, ms, warnings }) => [
+    config.model,
+    new URL(config.baseUrl).host,
+    key.label,
+    verdictOf(failure),
+    Math.round(ms),
+    failure
       ? `${failure.reason}. ${REMEDIES[failure.kind] ?? ''} ${quoteProvider(failure, runtime.redactor)}`
-      : dropped.length
-        ? `works without ${dropped.join(' and ')}`
-        : '';
-    return [
-      config.model,
-      new URL(config.baseUrl).host,
-      key.label,
-      failure ? (failure.kind === 'rate-limit' ? 'busy' : 'FAILED') : 'ok',
-      Math.round(ms),
-      note,
-    ];
-  });
+      : warnings.join(' '),
+  ]);
   terminal.table([['Model', 'Endpoint', 'Key', 'Result', 'ms', ''], ...rows]);
 
   for (const [account, sharing] of groupBy(results, (result) => result.account)) {

@@ -1,22 +1,32 @@
-// A single request of the kind that a review sends, outside the pool, for "doctor" and "bench".
-
+// One request on one key, for "doctor" and "bench". It goes through the same client as a review.
 import type { ModelConfig } from '../config/models.js';
 import type { Prompt, RequestParams } from '../llm/adapters/adapter.js';
-import { exchange } from '../llm/exchange.js';
-import { type LlmFailure, UNREADABLE } from '../llm/failures.js';
-import { adjustParams, initialParams } from '../llm/request-params.js';
-import { send } from '../llm/transport.js';
+import { LlmClient, type LlmInputs } from '../llm/client.js';
+import type { LlmFailure } from '../llm/failures.js';
+import { send, type Transport } from '../llm/transport.js';
 import { REVIEW_INSTRUCTIONS } from '../prompts/instructions.js';
 import { parseReview } from '../prompts/replies.js';
 import { reviewSchema } from '../prompts/schemas.js';
 import type { Runtime } from '../util/runtime.js';
 
+export interface ProbeRequest {
+  config: ModelConfig;
+  key: string;
+  prompt: Prompt;
+  /** Which failures end the probe. The others are retried as in a review. */
+  stopsAt(failure: LlmFailure): boolean;
+  /** From an earlier probe of the same model. */
+  params?: RequestParams;
+}
+
 export interface Probe {
   failure?: LlmFailure;
+  /** The duration and the parameters of the last request. */
   ms: number;
-  /** The parameters that the server accepted. */
-  params: RequestParams;
+  params?: RequestParams;
   account?: string;
+  /** What a review would warn about. */
+  warnings: string[];
 }
 
 /** A harmless made-up change of about `chars` characters. `serial` keeps a provider's cache from answering it. */
@@ -32,32 +42,44 @@ export function probePrompt(chars: number, serial = 0): Prompt {
   };
 }
 
-export async function probe(
-  config: ModelConfig,
-  key: string,
-  prompt: Prompt,
-  timeoutSeconds: number,
-  runtime: Runtime,
-  params = initialParams(config),
-): Promise<Probe> {
-  const start = runtime.clock.now();
-  let account: string | undefined;
-  const onRateLimits = (info: { account?: string }): void => {
-    account ??= info.account;
+export async function probe(request: ProbeRequest, inputs: LlmInputs, runtime: Runtime): Promise<Probe> {
+  const { clock } = runtime;
+  const result: Probe = { ms: 0, warnings: [] };
+  const transport: Transport = async (call) => {
+    const start = clock.now();
+    const response = await send({
+      ...call,
+      onRateLimits: (info) => {
+        result.account ??= info.account;
+        call.onRateLimits?.(info);
+      },
+    });
+    result.ms = clock.now() - start;
+    result.params = call.params;
+    return response;
   };
-  const { reply, failure } = await exchange(
-    { clock: runtime.clock, transport: send, timeoutMs: timeoutSeconds * 1000 },
+  const stop = new AbortController();
+  const llm = new LlmClient(
+    [{ ...request.config, keys: [request.key] }],
+    { ...inputs, hedge: false, 'token-budget': 0, 'pool-url': undefined },
     {
-      config,
-      key,
-      prompt,
-      params,
-      signal: runtime.signal,
-      onRateLimits,
+      ...runtime,
+      signal: AbortSignal.any([runtime.signal, stop.signal]),
+      log: { info: () => {}, warn: (message) => result.warnings.push(message) },
     },
+    { transport, params: request.params },
   );
-  const change = failure?.kind === 'parameter' && adjustParams(params, failure.detail ?? '');
-  if (change) return probe(config, key, prompt, timeoutSeconds, runtime, { ...params, ...change });
-  const problem = failure ?? (parseReview(reply.text) ? undefined : UNREADABLE);
-  return { failure: problem, ms: runtime.clock.now() - start, params, account };
+  const answer = await llm.ask({
+    prompt: request.prompt,
+    read: parseReview,
+    priority: 0,
+    onFailure: (failure) => {
+      result.failure = failure;
+      if (request.stopsAt(failure)) stop.abort();
+    },
+  });
+  await llm.close();
+  if (answer.kind === 'answered') return { ...result, failure: undefined };
+  const reason = answer.kind === 'failed' ? answer.reason : answer.kind;
+  return { ...result, failure: result.failure ?? { kind: 'timeout', reason } };
 }

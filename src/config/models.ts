@@ -11,6 +11,7 @@ export interface ModelConfig {
   headers: Record<string, string>;
   temperature?: number;
   effort?: string;
+  maxOutputTokens?: number;
   price?: ModelPrice;
 }
 
@@ -39,6 +40,7 @@ export function readModels(inputs: Inputs): ModelConfig[] {
       headers: entry.headers ?? (sameEndpoint ? inputs.headers : undefined) ?? {},
       temperature: entry.temperature,
       effort: entry['reasoning-effort'],
+      maxOutputTokens: entry['max-output-tokens'],
       price: inputs.prices?.get(model.toLowerCase()),
     }));
   };

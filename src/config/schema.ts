@@ -80,13 +80,16 @@ const endpointFields = {
   api: oneOf(APIS)
     .optional()
     .describe(
-      "The wire format: `chat`, `responses` or `messages`. Unset, it follows a pasted endpoint path, is `messages` for Anthropic's host, and else `chat`.",
+      "The wire format: `chat`, `responses` or `messages`. Unset, it follows a pasted endpoint path, is `messages` for Anthropic's host and for paths such as `/anthropic`, and else `chat`.",
     ),
   temperature: decimal(0, 2).optional().describe('Sent only when set.'),
   'reasoning-effort': line
     .transform((text) => text.toLowerCase())
     .optional()
     .describe("Sent only when set, in the provider's own words, such as `low`."),
+  'max-output-tokens': wholeNumber(1)
+    .optional()
+    .describe('Most tokens of one reply, thinking included. Unset, the model may write as much as it can.'),
   headers: headers
     .optional()
     .describe(
@@ -153,7 +156,7 @@ export const inputsSchema = z.object({
   fallbacks: fallbacks
     .optional()
     .describe(
-      'A YAML list of `{model, base-url, api, api-keys, temperature, reasoning-effort, headers}`, tried after `model`.',
+      'A YAML list of `{model, base-url, api, api-keys, temperature, reasoning-effort, max-output-tokens, headers}`, tried after `model`.',
     ),
   'max-in-flight': wholeNumber(1, 256)
     .default(8)
@@ -161,7 +164,12 @@ export const inputsSchema = z.object({
   hedge: flag
     .default(true)
     .describe('Send a second copy of a request that is far slower than its peers, for at most 15% more requests.'),
-  'request-timeout': decimal(0.1, 86_400).default(180).describe('Seconds for one whole request.'),
+  'idle-timeout': decimal(0.1, 86_400)
+    .default(300)
+    .describe('Seconds without an event or a keep-alive before a request is given up.'),
+  'request-timeout': decimal(0.1, 86_400)
+    .optional()
+    .describe('Seconds for one whole request. Unset, a request may take as long as it shows signs of life.'),
   'time-budget': wholeNumber(1, 86_400)
     .default(900)
     .describe('Seconds for the whole review. What is done by then is published.'),

@@ -2,9 +2,9 @@
 
 import type { ModelConfig } from '../config/models.js';
 import type { Key } from '../pool/key.js';
-import type { AcquireFailure, AcquireOptions, Lease, LeaseOutcome, ModelKeys, Pool } from '../pool/pool.js';
+import type { AcquireFailure, AcquireOptions, KeyFailure, Lease, LeaseOutcome, ModelKeys, Pool } from '../pool/pool.js';
 import { sleep } from '../util/clock.js';
-import type { Prompt, RequestParams } from './adapters/adapter.js';
+import type { ModelReply, Prompt, RequestParams } from './adapters/adapter.js';
 import { promptChars } from './conversation.js';
 import { type ExchangeOptions, exchange } from './exchange.js';
 import type { FailureKind, LlmFailure } from './failures.js';
@@ -25,19 +25,26 @@ export interface Attempt {
   prompt: Prompt;
   acquire: Omit<AcquireOptions, 'tokens'>;
   /** Called once a key is leased, so that parameters dropped during the wait stay dropped. */
-  params(): RequestParams;
+  params(key: Key): RequestParams;
   onSent(): void;
   signal: AbortSignal;
   /** Aborts the attempt, unless the model has begun to answer. */
   abortIfSilent?: AbortSignal;
 }
 
-export type AttemptResult =
-  { text: string; key: Key } | { failure: LlmFailure; key: Key } | AcquireFailure | { refused: 'budget' };
+/** A request that reached the provider. */
+export interface SentRequest {
+  key: Key;
+  params: RequestParams;
+  reply: ModelReply;
+  failure?: LlmFailure;
+}
+
+export type AttemptResult = SentRequest | AcquireFailure | { refused: 'budget' };
 
 // The provider needs a moment to notice a closed connection, and counts the request until then.
 const CLOSE_DELAY_MS = 100;
-const KEY_OUTCOMES: Partial<Record<FailureKind, 'evict' | 'refuse' | 'deny-model'>> = {
+const KEY_OUTCOMES: Partial<Record<FailureKind, KeyFailure['kind']>> = {
   key: 'evict',
   forbidden: 'refuse',
   'no-model': 'deny-model',
@@ -72,11 +79,8 @@ export async function attempt(connection: ModelConnection, options: Attempt): Pr
   const results: AttemptResult[] = [];
   // Hedged copies are added to the list during this loop.
   for (const copy of copies) results.push(await copy.result);
-  return (
-    results.find((result) => 'text' in result) ??
-    results.find((result) => 'failure' in result) ??
-    (results[0] as AttemptResult)
-  );
+  const sent = results.filter((result) => 'reply' in result);
+  return sent.find(({ failure }) => !failure) ?? sent[0] ?? (results[0] as AttemptResult);
 }
 
 interface Copy extends Attempt {
@@ -99,7 +103,8 @@ async function sendCopy(connection: ModelConnection, copy: Copy): Promise<Attemp
     return lease;
   }
 
-  const { reply, failure, free } = await send(connection, copy, lease);
+  const params = copy.params(lease.key);
+  const { reply, failure, free } = await send(connection, copy, lease, params);
   reservation.settle(config, free ? undefined : reply);
   if (free && !copy.isCopy) connection.hedger?.discount();
   const abandoned = failure !== undefined && failure.kind !== 'timeout' && copy.signal.aborted && !free;
@@ -107,17 +112,17 @@ async function sendCopy(connection: ModelConnection, copy: Copy): Promise<Attemp
   if (abandoned || failure?.kind === 'timeout') await sleep(clock, CLOSE_DELAY_MS);
   lease.release(abandoned ? { kind: 'abandoned' } : outcomeOf(failure));
   if (abandoned) return { refused: 'aborted' };
-  return failure ? { failure, key: lease.key } : { text: reply.text, key: lease.key };
+  return { key: lease.key, params, reply, failure };
 }
 
-async function send(connection: ModelConnection, copy: Copy, lease: Lease): Promise<HttpResult> {
+async function send(connection: ModelConnection, copy: Copy, lease: Lease, params: RequestParams): Promise<HttpResult> {
   const timer = connection.hedger?.watch(promptChars(copy.prompt), copy.isCopy, copy.onLate);
   copy.onSent();
   const result = await exchange(connection, {
     config: connection.config,
     key: lease.key.secret,
     prompt: copy.prompt,
-    params: copy.params(),
+    params,
     signal: copy.signal,
     onRateLimits: lease.observe,
     onFirstEvent: () => {
@@ -125,7 +130,7 @@ async function send(connection: ModelConnection, copy: Copy, lease: Lease): Prom
       copy.onWin();
     },
   });
-  timer?.ended();
+  timer?.ended(result.reply);
   return result;
 }
 

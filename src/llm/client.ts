@@ -7,19 +7,28 @@ import { MemoryStore, type PoolStore } from '../pool/store.js';
 import { cached, groupBy } from '../util/collections.js';
 import { digest } from '../util/hash.js';
 import type { Runtime } from '../util/runtime.js';
+import type { RequestParams } from './adapters/adapter.js';
+import { CacheIndex } from './conversation.js';
 import { Hedger } from './hedger.js';
+import type { LlmRequest, LlmResult } from './llm-request.js';
 import { ModelState } from './model-state.js';
-import { type LlmRequest, type LlmResult, RetryLoop } from './retry-loop.js';
+import { RetryLoop } from './retry-loop.js';
 import { OUT_OF_TOKENS, TokenBudget } from './token-budget.js';
 import { send, type Transport } from './transport.js';
+import { TruncationDetector } from './truncation.js';
 import { type ModelUsage, type Usage, UsageLedger } from './usage.js';
 
-export type LlmInputs = Pick<Inputs, 'max-in-flight' | 'hedge' | 'request-timeout' | 'token-budget' | 'pool-url'>;
+export type LlmInputs = Pick<
+  Inputs,
+  'max-in-flight' | 'hedge' | 'request-timeout' | 'idle-timeout' | 'token-budget' | 'pool-url'
+>;
 
-/** Replacements for tests and simulations. */
+/** For probes, tests and simulations. */
 export interface LlmOverrides {
   transport?: Transport;
   store?: PoolStore;
+  /** Parameters that an earlier client found the server to accept. */
+  params?: RequestParams;
 }
 
 export interface Capacity {
@@ -40,6 +49,7 @@ export class LlmClient {
   readonly #models: ModelState[];
   readonly #keys: Key[] = [];
   readonly #pools: Pool[] = [];
+  readonly #cacheIndex = new CacheIndex();
   readonly #ledger = new UsageLedger();
   readonly #budget: TokenBudget;
   readonly #fallbacks = new Map<string, string>();
@@ -72,7 +82,7 @@ export class LlmClient {
       turns: request.prompt.turns && redactor.redactAll(request.prompt.turns),
     };
     const deps = { models: this.#models, clock, redactor, signal, onFallback: this.#recordFallback };
-    return new RetryLoop(deps, { ...request, prompt }).run();
+    return new RetryLoop(deps, { ...request, prompt: this.#cacheIndex.track(prompt) }).run();
   }
 
   /** The capacity of the model that would get the next request. */
@@ -135,9 +145,11 @@ export class LlmClient {
       budget: this.#budget,
       clock,
       transport: this.overrides.transport ?? send,
-      timeoutMs: this.inputs['request-timeout'] * 1000,
+      truncation: new TruncationDetector(),
+      idleSeconds: this.inputs['idle-timeout'],
+      totalSeconds: this.inputs['request-timeout'],
     };
-    return new ModelState(connection, log);
+    return new ModelState(connection, log, this.overrides.params);
   }
 
   readonly #recordFallback = (used: ModelState, skipped: ModelState[]): void => {

@@ -1,11 +1,15 @@
 import type { Clock } from '../util/clock.js';
 import { quantile } from '../util/collections.js';
+import type { ModelReply } from './adapters/adapter.js';
 
 const EXTRA_SHARE = 0.15;
 const MIN_PEERS = 4;
 const KEPT_PEERS = 200;
 // A request is late at this many times the median and this much beyond it, or later where times vary widely.
 const LATE = { factor: 3, marginMs: 1200, spreadPower: 2.5 };
+
+// Less thinking than this takes too little time to make a request look late.
+const MIN_SILENT_TOKENS = 64;
 
 interface Timing {
   start: number;
@@ -17,7 +21,12 @@ interface Timing {
 
 export interface HedgeTimer {
   answered(): void;
-  ended(): void;
+  ended(reply: ModelReply): void;
+}
+
+/** Streamed thinking has at least two characters a token, so any more tokens were not streamed. */
+function thoughtSilently({ reasoningTokens = 0, streamedThinkingChars = 0 }: ModelReply): boolean {
+  return reasoningTokens - streamedThinkingChars / 2 >= MIN_SILENT_TOKENS;
 }
 
 /** Compares each request's time to first event with its peers', and says when to send a second copy. */
@@ -25,6 +34,8 @@ export class Hedger {
   #timings: Timing[] = [];
   #requests = 0;
   #copies = 0;
+  #hasReply = false;
+  #thinksSilently = false;
   #cancelTimer?: () => void;
 
   constructor(private readonly clock: Clock) {}
@@ -40,7 +51,9 @@ export class Hedger {
         timing.onLate = undefined;
         this.#check();
       },
-      ended: () => {
+      ended: (reply) => {
+        this.#hasReply ||= reply.end === 'complete';
+        this.#thinksSilently ||= thoughtSilently(reply);
         const oldest = this.#timings.length - KEPT_PEERS;
         this.#timings = this.#timings.filter((other, index) =>
           other.firstEventMs === undefined ? other !== timing : index >= oldest,
@@ -57,6 +70,8 @@ export class Hedger {
 
   #check(): void {
     this.#cancelTimer?.();
+    // A copy would think just as long, and both are billed. Only a finished reply shows whether the model thinks.
+    if (this.#thinksSilently || !this.#hasReply) return;
     const now = this.clock.now();
     const answered = this.#timings.flatMap((timing) => timing.firstEventMs ?? []);
     if (answered.length < MIN_PEERS) return;

@@ -4,10 +4,12 @@ import { groupBy } from '../util/collections.js';
 import type { Log } from '../util/log.js';
 import type { Redactor } from '../util/redactor.js';
 import type { RequestParams } from './adapters/adapter.js';
-import type { ModelConnection } from './attempt.js';
+import type { ModelConnection, SentRequest } from './attempt.js';
 import { CircuitBreaker } from './circuit-breaker.js';
 import { type LlmFailure, quoteProvider } from './failures.js';
-import { adjustParams, initialParams } from './request-params.js';
+import { FirewallCheck } from './firewall-check.js';
+import { RateLimitStreak } from './rate-limit-streak.js';
+import { ParamNegotiator } from './request-params.js';
 
 // Leaves room for the answer, and for text that takes more tokens than what was measured.
 const WINDOW_MARGIN = 0.8;
@@ -18,7 +20,9 @@ const LOGGED_DETAILS = 5;
 /** One model, with what this run has learned about it. */
 export class ModelState {
   readonly breaker: CircuitBreaker;
-  params: RequestParams;
+  readonly firewall: FirewallCheck;
+  readonly rateLimits: RateLimitStreak;
+  readonly params: ParamNegotiator;
   maxPromptChars = Number.POSITIVE_INFINITY;
   answers = 0;
   /** The reason for the latest failure. */
@@ -26,14 +30,18 @@ export class ModelState {
   #disabledReason?: string;
   #unreachableSince?: number;
   #tooLargeCount = 0;
+  readonly #warned = new Set<string>();
   readonly #logged = new Map<string, number>();
 
   constructor(
     readonly connection: ModelConnection,
     private readonly log: Log,
+    learned?: RequestParams,
   ) {
     this.breaker = new CircuitBreaker(connection.clock);
-    this.params = initialParams(connection.config);
+    this.params = new ParamNegotiator(connection.config, this.#warnOnce, learned);
+    this.firewall = new FirewallCheck(connection, this.params);
+    this.rateLimits = new RateLimitStreak(connection);
   }
 
   get name(): string {
@@ -42,7 +50,8 @@ export class ModelState {
 
   /** Why the model is disabled for the rest of the run, if it is. */
   get disabledReason(): string | undefined {
-    if (this.#disabledReason || usableKeys(this.connection.modelKeys).length) return this.#disabledReason;
+    const reason = this.#disabledReason ?? this.firewall.blocksAll;
+    if (reason || usableKeys(this.connection.modelKeys).length) return reason;
     const { keys, model } = this.connection.modelKeys;
     return (
       keys.map((key) => key.deniedModels.get(model)).find(Boolean) ??
@@ -83,19 +92,32 @@ export class ModelState {
     return size;
   }
 
-  /** Drops the parameter that the server refused. Returns false when there is none to drop. */
-  dropParam(sent: RequestParams, failure: LlmFailure): boolean {
-    const change = adjustParams(sent, failure.detail ?? '');
-    if (!change) return false;
-    const [[name, value]] = Object.entries(change) as [[keyof RequestParams, unknown]];
-    // The reply to an older request must not undo a later change.
-    if (this.params[name] !== sent[name]) return true;
-    this.params = { ...this.params, ...change };
-    if (value === undefined)
-      this.log.warn(
-        `${this.name} refuses ${name === 'effort' ? 'reasoning-effort' : name}, so it is no longer sent. Unset that input.`,
-      );
+  /** Returns whether a reply that was cut off would have more room if it were asked for again. */
+  makeRoom({ key, params, reply }: SentRequest): boolean {
+    const { cap } = this.params;
+    if (!cap.isLimitedByCredit(key, params.outputCap))
+      return params.highCap && params.capFields.length > 0 && cap.raise(params.outputCap, reply.outputTokens);
+    const { pool, modelKeys } = this.connection;
+    if (usableKeys(modelKeys).every((other) => other === key)) return false;
+    pool.denyModel({ ...modelKeys, keys: [key] }, 'its credit does not cover a whole reply');
     return true;
+  }
+
+  lowerCap({ kind, cap = 0 }: LlmFailure, key: Key): void {
+    if (kind === 'low-credit') {
+      this.params.cap.lowerForKey(key, cap);
+      this.#warnOnce(`Key ${key.label} is low on credit, so its replies are limited in length. Add credit.`);
+      return;
+    }
+    this.params.cap.lower(cap);
+    if (this.connection.config.maxOutputTokens)
+      this.#warnOnce(`${this.name} refuses max-output-tokens as too high, so a lower cap is sent. Lower that input.`);
+  }
+
+  recordAnswer(): void {
+    this.answers += 1;
+    this.rateLimits.reset();
+    this.firewall.recordAnswer();
   }
 
   /** Records a failure. The provider's message goes only to the log, and only the first few of each kind. */
@@ -106,4 +128,9 @@ export class ModelState {
     if (seen < LOGGED_DETAILS)
       this.log.info(`${this.name}, key ${key.label}: ${failure.reason}. ${quoteProvider(failure, redactor)}`);
   }
+
+  readonly #warnOnce = (message: string): void => {
+    if (!this.#warned.has(message)) this.log.warn(message);
+    this.#warned.add(message);
+  };
 }

@@ -84,6 +84,16 @@ export function joinAccount(state: PoolState, key: string, account: string): voi
   }
 }
 
+/** Puts back the accounts, limits and cooldowns that a store has lost. */
+export function restoreLimits(state: PoolState, known: PoolState): void {
+  state.serial = known.serial;
+  state.accounts = { ...known.accounts, ...state.accounts };
+  for (const [id, limits] of Object.entries(known.lanes)) {
+    state.lanes[id] ??= limits;
+    coolDown(state.lanes[id], limits.coolUntil);
+  }
+}
+
 /** Removes dead runs and idle accounts, so that a shared record stays small. */
 export function removeStale(state: PoolState, now: number): void {
   for (const [id, run] of Object.entries(state.runs)) {

@@ -100,6 +100,17 @@ export class Pool {
     return Math.max(1, Math.round(slots / Math.max(1, Object.keys(state.runs).length)));
   }
 
+  /** How many of this run's requests to the model are in flight. */
+  inFlight({ model }: ModelKeys): number {
+    return this.#session.grants.filter((grant) => grant.model === model).length;
+  }
+
+  /** Stops using these keys for the model, also for the requests that are waiting. */
+  denyModel(modelKeys: ModelKeys, reason: string): void {
+    for (const key of usableKeys(modelKeys)) key.deniedModels.set(modelKeys.model, reason);
+    this.#session.sync();
+  }
+
   close(): Promise<void> {
     return this.#session.close();
   }

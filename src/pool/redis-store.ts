@@ -1,16 +1,17 @@
-import type { Redis } from 'ioredis';
 import type { Clock } from '../util/clock.js';
 import { messageOf } from '../util/errors.js';
-import { parseJson } from '../util/json.js';
 import type { Log } from '../util/log.js';
+import { restoreLimits } from './account-limits.js';
+import { RedisConnection } from './redis-connection.js';
 import { emptyState, type PoolState } from './state.js';
 import { MemoryStore, type PoolStore, type StateVisitor } from './store.js';
 
 const LEASE_MS = 10_000;
 const RECORD_MS = 10 * 60_000;
-const TIMEOUT_MS = 2000;
 // The format's version is part of the name, so that releases which disagree on it never read each other's records.
 const PREFIX = 'diffpool:v1:';
+
+const ACL = '~diffpool:* &diffpool:* +eval +hmget +hset +pexpire +publish +subscribe +time';
 
 // Compare-and-swap: replaces the record if it is unchanged, and otherwise returns the current one.
 const COMPARE_AND_SWAP = `
@@ -24,10 +25,12 @@ return false`;
 /** Keeps one endpoint's state in a Redis or Valkey record, and continues in memory if the server is lost. */
 export class RedisStore implements PoolStore {
   readonly #name: string;
-  readonly #clients: Redis[] = [];
-  readonly #connection: Promise<Redis>;
+  readonly #commands: RedisConnection;
+  readonly #updates: RedisConnection;
+  readonly #connected: Promise<void>;
   #listener: StateVisitor = () => {};
   #record = { stamp: 0, text: '' };
+  #lastGood = emptyState();
   #skewMs = 0;
   #local?: MemoryStore;
 
@@ -38,9 +41,11 @@ export class RedisStore implements PoolStore {
     private readonly log: Log,
   ) {
     this.#name = PREFIX + scope;
-    this.#connection = this.#connect(url);
+    this.#commands = new RedisConnection(url);
+    this.#updates = new RedisConnection(url);
+    this.#connected = this.#connect();
     // The first update reports a failure to connect.
-    this.#connection.catch(() => {});
+    this.#connected.catch(() => {});
   }
 
   get leaseMs(): number | undefined {
@@ -49,7 +54,7 @@ export class RedisStore implements PoolStore {
 
   async update(change: StateVisitor): Promise<void> {
     try {
-      if (!this.#local) return await this.#swap(await this.#connection, change);
+      if (!this.#local) return await this.#swap(change);
     } catch (error) {
       this.#switchToMemory(error);
     }
@@ -61,43 +66,27 @@ export class RedisStore implements PoolStore {
   }
 
   close(): void {
-    const disconnect = (): void => {
-      for (const client of this.#clients) client.disconnect();
-    };
-    this.#connection.then(disconnect, disconnect);
+    this.#commands.close();
+    this.#updates.close();
   }
 
-  async #connect(url: string): Promise<Redis> {
-    const { Redis } = await import('./redis-client.js');
-    const open = async (): Promise<Redis> => {
-      const client = new Redis(
-        url.replace(/^\w+/, (scheme) => scheme.toLowerCase()),
-        {
-          lazyConnect: true,
-          connectTimeout: TIMEOUT_MS,
-          commandTimeout: TIMEOUT_MS,
-          retryStrategy: () => null,
-          enableReadyCheck: false,
-          disableClientInfo: true,
-        },
-      );
-      this.#clients.push(client);
-      // The event names the cause, while connect() says only that the connection closed.
-      await new Promise((resolve, reject) => client.on('error', reject).connect().then(resolve, reject));
-      return client;
-    };
-    const [commands, updates] = await Promise.all([open(), open()]);
-    updates.on('message', (_channel: string, message: string) => {
-      const space = message.indexOf(' ');
-      this.#receive(Number(message.slice(0, space)), message.slice(space + 1));
-    });
-    const [[seconds, micros]] = await Promise.all([commands.time(), updates.subscribe(this.#name)]);
+  async #connect(): Promise<void> {
+    const [[seconds, micros]] = await Promise.all([
+      this.#commands.run((client) => client.time()),
+      // A cluster passes each message to every node, so any node will do.
+      this.#updates.run((client) => client.on('message', this.#onMessage).subscribe(this.#name)),
+    ]);
     // Runners' clocks differ, so all of them use the server's.
     this.#skewMs = Number(seconds) * 1000 + Number(micros) / 1000 - this.clock.now();
-    return commands;
   }
 
-  async #swap(client: Redis, change: StateVisitor): Promise<void> {
+  readonly #onMessage = (_channel: string, message: string): void => {
+    const space = message.indexOf(' ');
+    this.#receive(Number(message.slice(0, space)), message.slice(space + 1));
+  };
+
+  async #swap(change: StateVisitor): Promise<void> {
+    await this.#connected;
     for (;;) {
       const { stamp } = this.#record;
       const state = this.#state();
@@ -106,12 +95,14 @@ export class RedisStore implements PoolStore {
       // The stamp is a time, so that it still grows after the record expires and is created again.
       const next = Math.max(stamp + 1, Math.floor(now));
       const text = JSON.stringify(state);
-      const other = (await client.eval(COMPARE_AND_SWAP, 1, this.#name, stamp, next, text, RECORD_MS)) as
-        | [string, string]
-        | null;
+      const other = (await this.#commands.run((client) =>
+        client.eval(COMPARE_AND_SWAP, 1, this.#name, stamp, next, text, RECORD_MS),
+      )) as [string, string] | null;
       if (!other) return this.#receive(next, text);
-      if (this.#record.stamp === stamp) this.#record = { stamp: Number(other[0]), text: other[1] };
-      else this.#receive(Number(other[0]), other[1]);
+      const current = { stamp: Number(other[0]), text: other[1] };
+      // Unless a message has brought a newer one meanwhile, this is the record, even if its stamp went back.
+      if (this.#record.stamp === stamp && !(current.stamp > stamp)) this.#record = current;
+      else this.#receive(current.stamp, current.text);
     }
   }
 
@@ -119,24 +110,31 @@ export class RedisStore implements PoolStore {
     if (this.#local || !(stamp > this.#record.stamp)) return;
     this.#record = { stamp, text };
     try {
-      this.#listener(this.#state(), this.#now());
+      const state = this.#state();
+      this.#listener(state, this.#now());
+      this.#lastGood = state;
     } catch {
       // The next update fails on the same unreadable record, and switches to memory.
     }
   }
 
   #switchToMemory(error: unknown): void {
-    this.log.warn(
-      `Cannot use the store at pool-url (${messageOf(error)}), so this run continues with its own pool. Check pool-url and the server.`,
-    );
-    const { accounts = {}, lanes = {}, serial = 0 } = (parseJson(this.#record.text) ?? {}) as Partial<PoolState>;
-    this.#local = new MemoryStore({ now: () => this.#now() }, { serial, runs: {}, accounts, lanes });
+    const cause = messageOf(error);
+    const remedy = /NOPERM|ACL|user executing the script/.test(cause)
+      ? `The user needs the ACL rules "${ACL}".`
+      : 'Check pool-url and the server.';
+    this.log.warn(`Cannot use the store at pool-url (${cause}), so this run continues with its own pool. ${remedy}`);
+    // Other runs' leases would never be released here. Their cooldowns and limits still hold.
+    this.#local = new MemoryStore({ now: () => this.#now() }, { ...this.#lastGood, runs: {} });
     this.#local.listen((state, now) => this.#listener(state, now));
     this.close();
   }
 
   #state(): PoolState {
-    return this.#record.text ? JSON.parse(this.#record.text) : emptyState();
+    const state: PoolState = this.#record.text ? JSON.parse(this.#record.text) : emptyState();
+    // The serial falls only when the server has lost the record, as in a failover.
+    if (state.serial < this.#lastGood.serial) restoreLimits(state, structuredClone(this.#lastGood));
+    return state;
   }
 
   #now(): number {

@@ -40,6 +40,11 @@ export class StoreSession {
     store.listen(this.#onState);
   }
 
+  /** This run's requests in flight. */
+  get grants(): Grant[] {
+    return [...this.#held.values()];
+  }
+
   /** Returns a function that cancels the wait. */
   wait(waiter: Waiter): () => void {
     const id = ++this.#serial;

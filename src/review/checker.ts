@@ -2,7 +2,7 @@ import type { Codebase } from '../context/codebase.js';
 import type { Check } from '../findings/finding.js';
 import type { LlmClient } from '../llm/client.js';
 import { promptChars } from '../llm/conversation.js';
-import type { LlmResult } from '../llm/retry-loop.js';
+import type { LlmResult } from '../llm/llm-request.js';
 import type { FindingText, PromptBuilder } from '../prompts/prompt-builder.js';
 import { type CheckReply, parseCheck } from '../prompts/replies.js';
 import { checkSchema } from '../prompts/schemas.js';

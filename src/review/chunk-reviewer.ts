@@ -2,7 +2,7 @@ import type { Chunk } from '../chunking/queue.js';
 import type { AnchorResolver } from '../findings/anchor-resolver.js';
 import type { LlmClient } from '../llm/client.js';
 import { promptChars } from '../llm/conversation.js';
-import type { LlmRequest, LlmResult } from '../llm/retry-loop.js';
+import type { LlmRequest, LlmResult } from '../llm/llm-request.js';
 import { parseReview, type ReviewReply } from '../prompts/replies.js';
 import { reviewSchema } from '../prompts/schemas.js';
 import type { AskingBudget } from './asking-budget.js';

@@ -5,7 +5,7 @@ import { isReadWhole, MIN_CHUNK_CHARS, maxChunkChars, maxDiffChars, targetChunkC
 import type { Codebase } from '../context/codebase.js';
 import type { LlmClient } from '../llm/client.js';
 import { promptChars } from '../llm/conversation.js';
-import type { LlmResult } from '../llm/retry-loop.js';
+import type { LlmResult } from '../llm/llm-request.js';
 import type { Runtime } from '../util/runtime.js';
 import type { ChunkReviewer } from './chunk-reviewer.js';
 import type { Coverage } from './coverage.js';

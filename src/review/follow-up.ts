@@ -4,7 +4,7 @@ import { readRequestedCode } from '../context/requested-code.js';
 import type { Prompt } from '../llm/adapters/adapter.js';
 import type { LlmClient } from '../llm/client.js';
 import { promptChars } from '../llm/conversation.js';
-import type { LlmRequest, LlmResult } from '../llm/retry-loop.js';
+import type { LlmRequest, LlmResult } from '../llm/llm-request.js';
 import { followUpMessage } from '../prompts/sections.js';
 
 /** A conversation as it stands at its latest request. */

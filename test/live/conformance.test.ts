@@ -7,7 +7,6 @@ import { probe, probePrompt } from '../../src/cli/probe.js';
 import { SAMPLE_BASE, SAMPLE_HEAD } from '../../src/cli/sample.js';
 import { APIS } from '../../src/config/endpoint.js';
 import { readInputs } from '../../src/config/inputs.js';
-import { initialParams } from '../../src/llm/request-params.js';
 import { send } from '../../src/llm/transport.js';
 import { CHECK_INSTRUCTIONS } from '../../src/prompts/instructions.js';
 import { parseCheck } from '../../src/prompts/replies.js';
@@ -18,10 +17,17 @@ import { runBundle } from '../support/action.js';
 import { setUpPullRequest } from '../support/pull-request.js';
 
 const given = inputsFromEnvironment(process.env);
-const [endpoint] = requireModels(readInputs(given, new Redactor()));
+const redactor = new Redactor();
+const settings = readInputs(given, redactor);
+const [endpoint] = requireModels(settings);
 const [key] = endpoint.keys;
 const windowTokens = Number(process.env.DIFFPOOL_LIVE_WINDOW);
-const runtime = { clock: systemClock, signal: new AbortController().signal };
+const runtime = {
+  clock: systemClock,
+  redactor,
+  signal: new AbortController().signal,
+  deadline: Number.POSITIVE_INFINITY,
+};
 const PROMPT = {
   system: CHECK_INSTRUCTIONS,
   user: '1 + const half = total / 0;\nFinding: this divides by zero.',
@@ -30,17 +36,19 @@ const PROMPT = {
 
 describe.each(given.api ? [endpoint.api] : APIS)('the %s API', { timeout: 900_000 }, async (api) => {
   const config = { ...endpoint, api };
-  const first = await probe(config, key, PROMPT, 30, runtime);
+  const stopsAt = ({ kind }) => !['parameter', 'rejected', 'output-cap', 'low-credit'].includes(kind);
+  const probeOnce = (request) => probe({ config, key, prompt: PROMPT, stopsAt, ...request }, settings, runtime);
+  const first = await probeOnce();
   const testIfServed = test.skipIf(first.failure?.kind === 'address' && api !== endpoint.api);
-  const ask = async () => {
+  const ask = async (prompt = PROMPT, outputCap = 2048) => {
     const state = { streamed: false };
     const onFirstEvent = () => Object.assign(state, { streamed: true });
     return {
       ...(await send({
         config,
         key,
-        prompt: PROMPT,
-        params: { ...first.params, outputCap: 2048 },
+        prompt,
+        params: { ...first.params, outputCap },
         signal: AbortSignal.timeout(180_000),
         onFirstEvent,
       })),
@@ -61,19 +69,33 @@ describe.each(given.api ? [endpoint.api] : APIS)('the %s API', { timeout: 900_00
     const { reply, failure } = await ask();
     // A small model may ramble until it is cut off, and some servers take a schema and do not enforce it.
     if (failure?.kind === 'cut-off') skip('the reply was cut off');
-    if (first.params.format !== initialParams(config).format) skip('the server refuses a schema');
+    if (first.params.format !== 'schema') skip('the server refuses a schema');
     if (!reply.text.trimStart().startsWith('{')) skip('the server ignores the schema');
     expect(parseCheck(reply.text)).toBeDefined();
   });
 
+  testIfServed('takes a follow-up, and counts the whole conversation', async () => {
+    const opening = await ask({ ...PROMPT, cacheBreakpoint: true });
+    const turns = [{ assistant: opening.reply.text, user: 'Nothing else uses `half`. Answer again.' }];
+    const { reply } = await ask({ ...PROMPT, turns, cachedMessage: 0 });
+    expect(['complete', 'cut-off']).toContain(reply.end);
+    expect(reply.inputTokens).toBeGreaterThan(opening.reply.inputTokens);
+    console.log(api, `${reply.cachedInputTokens} of ${reply.inputTokens} tokens were cached`);
+  });
+
+  testIfServed('stops at the output cap', async () => {
+    const { reply } = await ask(PROMPT, 16);
+    expect(reply.outputTokens).toBeLessThanOrEqual(16);
+  });
+
   testIfServed('recognises a wrong key', async ({ skip }) => {
     if (!key) skip('the server has no keys');
-    expect((await probe(config, 'a-wrong-key', PROMPT, 180, runtime)).failure?.kind).toBe('key');
+    expect((await probeOnce({ key: 'a-wrong-key' })).failure?.kind).toBe('key');
   });
 
   testIfServed('recognises a request that is larger than the window', async ({ skip }) => {
     if (!windowTokens) skip('DIFFPOOL_LIVE_WINDOW is not set');
-    expect((await probe(config, key, probePrompt(8 * windowTokens), 600, runtime, first.params)).failure?.kind).toBe(
+    expect((await probeOnce({ prompt: probePrompt(8 * windowTokens), params: first.params })).failure?.kind).toBe(
       'too-large',
     );
   });

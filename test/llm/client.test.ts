@@ -73,7 +73,7 @@ describe('fallbacks', () => {
   test('take over from a model that hangs after one timeout, not one for each request', async () => {
     const { clock, askAll } = simulate(({ model }) => model === 'first' && { firstEventMs: 1e7 }, TWO);
     expect(distinct(await clock.run(askAll(200)))).toEqual(['answered']);
-    expect(clock.elapsed).toBeLessThan(210_000);
+    expect(clock.elapsed).toBeLessThan(330_000);
   });
 
   test('hand back when the first model has recovered', async () => {

@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { chat } from '../../src/llm/adapters/chat.js';
 import { messages } from '../../src/llm/adapters/messages.js';
 import { responses } from '../../src/llm/adapters/responses.js';
-import { promptChars } from '../../src/llm/conversation.js';
-import { initialParams } from '../../src/llm/request-params.js';
-import { detectTruncation } from '../../src/llm/truncation.js';
+import { CacheIndex, promptChars } from '../../src/llm/conversation.js';
+import { initialFeatures } from '../../src/llm/request-params.js';
+import { TruncationDetector } from '../../src/llm/truncation.js';
 import { FakeClock } from '../support/clocks.js';
 import { fakeTransport, simulatedClient } from '../support/simulation.js';
 
@@ -15,7 +15,8 @@ const MESSAGES = [
   { role: 'assistant', content: 'need' },
   { role: 'user', content: 'code' },
 ];
-const bodyOf = (adapter, prompt) => adapter.body('m', prompt, initialParams({}));
+const bodyOf = (adapter, prompt) =>
+  adapter.body('m', prompt, initialFeatures({ api: adapter === messages ? 'messages' : 'chat' }));
 
 describe('a conversation', () => {
   test('is sent in order on every API', () => {
@@ -25,9 +26,13 @@ describe('a conversation', () => {
   });
 
   test('has a breakpoint where the cache is written, and one where it is read', () => {
+    const index = new CacheIndex();
     const marked = (prompt) =>
-      bodyOf(messages, prompt).messages.flatMap(({ content }) => (content[0].cache_control ? content[0].text : []));
+      bodyOf(messages, index.track(prompt)).messages.flatMap(({ content }) =>
+        content[0].cache_control ? content[0].text : [],
+      );
     expect(marked(FIRST)).toEqual([]);
+    expect(marked(FOLLOW_UP)).toEqual([]);
     expect(marked({ ...FIRST, cacheBreakpoint: true })).toEqual(['diff']);
     expect(marked({ ...FOLLOW_UP, cacheBreakpoint: true })).toEqual(['diff', 'code']);
     expect(marked(FOLLOW_UP)).toEqual(['diff']);
@@ -36,7 +41,7 @@ describe('a conversation', () => {
   test('counts in full toward size and truncation', () => {
     expect(promptChars(FOLLOW_UP)).toBe(17);
     const long = { ...FIRST, turns: [{ assistant: 'need', user: 'word '.repeat(9000) }] };
-    expect(detectTruncation(long, 4096)).toMatchObject({ kind: 'too-large' });
+    expect(new TruncationDetector().check(long, 4096)).toMatchObject({ kind: 'too-large' });
   });
 });
 

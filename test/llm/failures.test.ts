@@ -25,7 +25,28 @@ test.each([
       details: [{ violations: [{ quotaId: 'RequestsPerDayPerProject' }] }, { retryDelay: '4s' }],
     }),
   ],
-  ['key', 429, error('Rate limit exceeded: free-models-per-day')],
+  ['no-model', 429, error('Rate limit exceeded: free-models-per-day')],
+  [
+    'no-model',
+    429,
+    error('', { details: [{ violations: [{ quotaId: 'GenerateRequestsPerDayPerProjectPerModel-FreeTier' }] }] }),
+  ],
+  ['no-model', 429, '{"message":"Too many tokens per day, please wait before trying again."}'],
+  ['no-model', 401, error('key not allowed to access model', { type: 'key_model_access_denied' })],
+  ['no-model', 400, error('Project 1 is not allowed to use Publisher Model m', { status: 'FAILED_PRECONDITION' })],
+  ['no-model', 403, error("You don't have access to the model with the specified model ID.")],
+  ['no-model', 400, error('Virtual Key exceeded budget for model=m', { type: 'budget_exceeded' })],
+  ['key', 400, error('Budget has been exceeded! Current cost: 10.2', { type: 'budget_exceeded' })],
+  ['key', 429, error('Budget has been exceeded!')],
+  ['key', 403, '{"Message":"Authentication failed: Please make sure your API Key is valid."}'],
+  ['rate-limit', 429, error('Allocated quota exceeded', { code: 'insufficient_quota' })],
+  [
+    'rate-limit',
+    429,
+    error('Check your plan and billing details: https://help.test/#token-limit', { code: 'insufficient_quota' }),
+  ],
+  ['rate-limit', 429, '{"message":"Too many tokens, please wait before trying again."}'],
+  ['parameter', 400, error('Disallowed feature structured_outputs', { status: 'FAILED_PRECONDITION' })],
   ['key', 200, error('', { code: 'insufficient_quota' })],
   ['forbidden', 403, error('Forbidden')],
   [
@@ -59,7 +80,9 @@ test.each([
   ['no-model', 503, error('当前分组下对于模型 m 无可用渠道')],
   ['address', 404, error('Invalid URL (POST /v1/v1/chat/completions)')],
   ['address', 308, ''],
-  ['address', 403, '<!DOCTYPE html><title>Sign in</title>'],
+  ['address', 400, '<!DOCTYPE html><title>Sign in</title>'],
+  ['address', 407, 'Proxy authentication failed'],
+  ['blocked', 403, '<!DOCTYPE html><title>Blocked: session token expired</title>'],
   ['outage', 529, error('Overloaded', { type: 'overloaded_error' })],
   ['outage', 429, error('The system is experiencing high demand')],
   ['outage', 429, error('当前分组上游负载已饱和')],
@@ -74,4 +97,16 @@ test('a refusal for size tells what share would fit', () => {
     0.25,
   );
   expect(classify(400, error('prompt is too long: 400000 tokens > 200000 maximum')).fits).toBe(0.5);
+});
+
+test.each([
+  [403, '{"message":"The security token included in the request is expired"}'],
+  [
+    401,
+    `[${error('Invalid credentials', { status: 'UNAUTHENTICATED', details: [{ reason: 'ACCESS_TOKEN_EXPIRED' }] })}]`,
+  ],
+  [401, `[${error('Invalid credentials', { details: [{ reason: 'ACCESS_TOKEN_TYPE_UNSUPPORTED' }] })}]`],
+  [401, '{"statusCode":401,"message":"Access token is missing, invalid, audience is incorrect, or have expired."}'],
+])('an expired token is out at once, and says so: %i %s', (status, body) => {
+  expect(classify(status, body)).toMatchObject({ kind: 'key', reason: expect.stringMatching(/^it has expired/) });
 });

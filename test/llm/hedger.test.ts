@@ -12,6 +12,16 @@ describe('hedging', () => {
     expect(clock.elapsed).toBeLessThan(25_000);
   });
 
+  test.each([
+    ['silent thinking is not copied', { reasoningTokens: 900 }, 0],
+    ['streamed thinking does not stop hedging', { reasoningTokens: 900, streamedThinkingChars: 3600 }, 8],
+  ])('%s', async (_, reply, copies) => {
+    let serial = 0;
+    const { clock, sent, askAll } = simulate(() => ({ firstEventMs: ++serial % 12 ? 1000 : 150_000, ms: 9000, reply }));
+    await clock.run(askAll(96));
+    expect(copiesIn(sent)).toBe(copies);
+  });
+
   test('adds at most 15% more requests', async () => {
     const { clock, sent, askAll } = simulate((_, { random }) => ({ firstEventMs: random() < 0.22 ? 100_000 : 1000 }));
     await clock.run(askAll(200));

@@ -1,5 +1,6 @@
+import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { initialParams } from '../../src/llm/request-params.js';
+import { initialFeatures } from '../../src/llm/request-params.js';
 import { send } from '../../src/llm/transport.js';
 import { KEYS, startProvider } from '../support/provider.js';
 import { closeAfterTest } from '../support/pull-request.js';
@@ -13,7 +14,7 @@ function call(baseUrl, api, more = {}) {
     config,
     key: KEYS[0],
     prompt,
-    params: initialParams(config),
+    params: { ...initialFeatures(config), outputCap: 4096 },
     signal: AbortSignal.timeout(30_000),
   });
 }
@@ -105,6 +106,49 @@ test("a stream that stays open after its finish reason is not waited for, and Gr
   });
   const { url } = closeAfterTest(await serve((_, response) => response.write(last)));
   expect(await call(url, 'chat')).toMatchObject({ failure: undefined, reply: { text: 'hi', inputTokens: 5 } });
+});
+
+describe('a compressed body', () => {
+  const stream = events({ choices: [{ delta: { content: 'Grüße' }, finish_reason: 'stop' }] });
+
+  test.each([
+    ['gzip', gzipSync(stream)],
+    ['GZIP', gzipSync(stream)],
+    ['deflate', deflateSync(stream)],
+    ['br', brotliCompressSync(stream)],
+    ['gzip', stream],
+    ['br', stream],
+  ])('that is marked %s is read, packed or not (%#)', async (encoding, body) => {
+    expect(await answeredWith('chat', body, 200, { 'content-encoding': encoding })).toMatchObject({
+      failure: undefined,
+      reply: { text: 'Grüße' },
+    });
+  });
+
+  test.each([
+    ['an error', 429, gzipSync('{"error":{"code":"insufficient_quota"}}'), 'key'],
+    ['an empty error', 401, '', 'key'],
+    ['a broken stream', 200, gzipSync(stream).subarray(0, 30), 'outage'],
+    ['damaged bytes', 200, Buffer.from([0x1f, 0x8b, 9, 9, 9, 9]), 'outage'],
+    ['a huge body', 200, gzipSync(' '.repeat(5e6)), 'unreadable'],
+  ])('with %s is classified', async (_, status, body, kind) => {
+    expect((await answeredWith('chat', body, status, { 'content-encoding': 'gzip' })).failure?.kind).toBe(kind);
+  });
+
+  test('that stays open after its finish reason is not waited for', async () => {
+    const server = await serve((_, response) =>
+      response.writeHead(200, { 'content-encoding': 'gzip' }).write(gzipSync(stream)),
+    );
+    expect((await call(closeAfterTest(server).url, 'chat')).failure).toBeUndefined();
+  });
+});
+
+test.each([
+  ['0.25', 0.25],
+  ['0', undefined],
+])("LiteLLM's cost header of %s gives %s", async (value, cost) => {
+  const body = JSON.stringify({ choices: [{ message: { content: 'hi' }, finish_reason: 'stop' }] });
+  expect((await answeredWith('chat', body, 200, { 'x-litellm-response-cost': value })).reply.cost).toBe(cost);
 });
 
 test('a redirect is not followed', async () => {

@@ -8,7 +8,7 @@ import { systemClock } from '../../src/util/clock.js';
 import { runBundle } from '../support/action.js';
 import { change } from '../support/code.js';
 import { closeAfterTest, setUpPullRequest } from '../support/pull-request.js';
-import { REDIS, startRedis } from '../support/redis.js';
+import { REDIS, startRedis, startRedisCluster } from '../support/redis.js';
 
 const OPTIONS = { tokens: 1, priority: 1, avoid: [], backlog: 0, hasFallback: false };
 
@@ -90,6 +90,36 @@ describe.skipIf(!REDIS)('a pool shared through a real server', () => {
     held[0].release({ kind: 'answered' });
     expect((await third).key).toBeDefined();
     expect(run.warnings).toEqual([expect.stringContaining('pool-url')]);
+  });
+
+  test.each([
+    ['dies', (server) => server.close()],
+    ['loses the record', (server) => server.call('FLUSHALL')],
+  ])("keeps another run's cooldown when the server %s", async (_, lose) => {
+    const server = closeAfterTest(await startRedis());
+    const run = join(server.url, systemClock, 60_000);
+    const held = await run.acquire();
+    const other = join(server.url);
+    (await other.acquire()).release({ kind: 'rate-limited', waitMs: 120_000 });
+    await other.pool.close();
+    // Time for the server's message to arrive.
+    await delay(100);
+    await lose(server);
+    held.release({ kind: 'answered' });
+    expect(await run.acquire()).toEqual({ refused: 'cooling' });
+  });
+
+  test('passes a slot between runs that entered a cluster by different nodes', async () => {
+    const { entry, owner } = closeAfterTest(await startRedisCluster());
+    const first = join(owner.url);
+    const second = join(entry.url);
+    const held = [await first.acquire(), await first.acquire()];
+    const waiting = second.acquire();
+    expect(await Promise.race([waiting, delay(300, 'waiting')])).toBe('waiting');
+    held[0].release({ kind: 'answered' });
+    // Without the cluster's message, it would learn of the slot only when it renews its lease.
+    expect(await Promise.race([waiting, delay(2000, 'waiting')])).toHaveProperty('key');
+    expect([...first.warnings, ...second.warnings]).toEqual([]);
   });
 
   test('works from the bundle, and masks the password', async () => {

@@ -1,5 +1,6 @@
 // LLM clients on a fake clock, with a provider that is only a function.
 import { setMaxListeners } from 'node:events';
+import type { ModelReply, RequestParams } from '../../src/llm/adapters/adapter.js';
 import { LlmClient } from '../../src/llm/client.js';
 import { classify } from '../../src/llm/failures.js';
 import type { HttpCall } from '../../src/llm/transport.js';
@@ -13,6 +14,7 @@ export interface SentRequest {
   key: string;
   model: string;
   text: string;
+  params: RequestParams;
   at: number;
   status?: number;
 }
@@ -23,6 +25,7 @@ export interface FakeResponse {
   waitMs?: number;
   firstEventMs?: number;
   ms?: number;
+  reply?: Partial<ModelReply>;
   rateLimits?: RateLimitInfo;
 }
 
@@ -32,8 +35,8 @@ export function fakeTransport(
 ) {
   const sent: SentRequest[] = [];
   const inFlight = new Set<SentRequest>();
-  const transport = async ({ key, config, prompt, signal, onRateLimits, onFirstEvent }: HttpCall) => {
-    const request: SentRequest = { key, model: config.model, text: prompt.user, at: clock.elapsed };
+  const transport = async ({ key, config, prompt, params, signal, onRateLimits, onFirstEvent }: HttpCall) => {
+    const request: SentRequest = { key, model: config.model, text: prompt.user, params, at: clock.elapsed };
     const {
       status = 200,
       body = '',
@@ -41,24 +44,35 @@ export function fakeTransport(
       firstEventMs = 100,
       ms = 1000,
       rateLimits,
+      reply,
     } = respond(request, [...inFlight]) || {};
     sent.push(Object.assign(request, { status }));
     if (status === 200) inFlight.add(request);
     await sleep(clock, status === 200 ? firstEventMs : 20, signal);
     if (rateLimits) onRateLimits?.(rateLimits);
-    if (status !== 200) return { reply: { text: '' }, failure: { ...classify(status, body), waitMs }, free: true };
+    if (status !== 200)
+      return { reply: { text: '' }, failure: { ...classify(status, body, params), waitMs }, free: true };
     if (!signal.aborted) onFirstEvent?.();
     await sleep(clock, ms, signal);
     inFlight.delete(request);
     if (signal.aborted) return { reply: { text: '' }, failure: classify(500, ''), free: false };
-    return { reply: { text: 'ok', inputTokens: Math.ceil(prompt.user.length / 4), outputTokens: 10 }, free: false };
+    const inputTokens = Math.ceil(prompt.user.length / 4);
+    return {
+      reply: { text: 'ok', end: 'complete', inputTokens, outputTokens: 10, ...reply },
+      failure: reply?.end === 'cut-off' ? { kind: 'cut-off', reason: 'cut off' } : undefined,
+      free: false,
+    };
   };
   return { transport, sent };
 }
 
+// Without a price the table would be loaded, and a fake clock does not wait for that.
+const PRICE = { input: 1, output: 5 };
+
 export interface SimulatedRun {
   keys?: string[];
   models?: string[];
+  config?: object;
   inputs?: object;
   budgetMs?: number;
   store?: PoolStore;
@@ -75,8 +89,16 @@ export function simulatedClient(
   clock.after(budgetMs, () => stop.abort('time ran out'));
   const warnings: string[] = [];
   const llm = new LlmClient(
-    models.map((model) => ({ model, keys, baseUrl: 'http://model.test/v1', api: 'chat', headers: {} })),
-    { 'max-in-flight': 8, hedge: true, 'request-timeout': 180, 'token-budget': 0, ...run.inputs },
+    models.map((model) => ({
+      model,
+      keys,
+      baseUrl: 'http://model.test/v1',
+      api: 'chat',
+      headers: {},
+      price: PRICE,
+      ...run.config,
+    })),
+    { 'max-in-flight': 8, hedge: true, 'idle-timeout': 300, 'token-budget': 0, ...run.inputs },
     {
       clock,
       signal: stop.signal,

@@ -8,19 +8,30 @@ export interface Prompt {
   turns?: readonly { assistant: string; user: string }[];
   /** Set when a follow-up may come, so that the provider caches the conversation up to its last message. */
   cacheBreakpoint?: boolean;
+  /** Set by the client: the index of the last message up to which an earlier request had the conversation cached. */
+  cachedMessage?: number;
   schema: { name: string; schema: object };
 }
 
-/** The parts of a request that a server may refuse. */
-export interface RequestParams {
+/** The optional parts of a request, any of which a server may refuse. */
+export interface Features {
   format: 'schema' | 'json' | 'text';
   temperature?: number;
   effort?: string;
-  /** Only Messages needs a cap. Elsewhere one would be charged against the token limit. */
-  outputCap: number;
   streamUsage: boolean;
-  cacheMarks: boolean;
+  cacheControl: boolean;
+  noStore: boolean;
+  /** The first is the name that the output cap is sent under. */
+  capFields: readonly string[];
+  /** Whether the cap may be higher than what nearly every server accepts. */
+  highCap: boolean;
 }
+
+export interface RequestParams extends Features {
+  outputCap?: number;
+}
+
+export type ReplyEnd = 'complete' | 'cut-off' | 'refused' | 'broken';
 
 /** What the provider counted. Any of it may be missing. */
 export interface ReplyUsage {
@@ -39,13 +50,15 @@ export interface ReplyUsage {
 export interface ModelReply extends ReplyUsage {
   text: string;
   /** Missing while the stream has not content that it is over. */
-  end?: 'complete' | 'cut-off' | 'refused' | 'broken';
+  end?: ReplyEnd;
+  /** How much of the model's thinking came as events. */
+  streamedThinkingChars?: number;
   /** An error that came inside a 200. */
   error?: unknown;
 }
 
 export interface ApiAdapter {
-  headers(key: string): Record<string, string>;
+  headers?: Record<string, string>;
   body(model: string, prompt: Prompt, params: RequestParams): object;
   /** Reads one event of a stream, or the whole body from a server that did not stream. */
   read(payload: unknown, reply: ModelReply): void;
@@ -58,6 +71,10 @@ export function loose<T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<
 
 export const text = loose(z.string());
 
-export function bearer(key: string): Record<string, string> {
-  return key ? { authorization: `Bearer ${key}` } : {};
+export function capField({ capFields: [name], outputCap }: RequestParams): object {
+  return name ? { [name]: outputCap } : {};
+}
+
+export function countThinking(reply: ModelReply, thinking = ''): void {
+  if (thinking) reply.streamedThinkingChars = (reply.streamedThinkingChars ?? 0) + thinking.length;
 }

@@ -1,12 +1,15 @@
 import * as z from 'zod';
-import { messagesOf } from '../conversation.js';
-import { type ApiAdapter, bearer, loose, type ModelReply, text } from './adapter.js';
+import { messagesToSend } from '../conversation.js';
+import { readFinishReason } from '../vendors/finish-reasons.js';
+import { type ApiAdapter, capField, countThinking, loose, text } from './adapter.js';
 import { readOpenAiUsage, usage } from './usage.js';
 
 const parts = z
   .array(z.object({ type: text, text }))
   .transform((all) => all.map((part) => (part.type === 'text' ? part.text : '')).join(''));
-const message = loose(z.object({ content: loose(z.union([z.string(), parts])), refusal: text }));
+const message = loose(
+  z.object({ content: loose(z.union([z.string(), parts])), refusal: text, reasoning_content: text, reasoning: text }),
+);
 const event = loose(
   z.object({
     error: z.unknown().optional(),
@@ -16,22 +19,17 @@ const event = loose(
   }),
 );
 
-const FINISH_REASONS: Record<string, ModelReply['end']> = {
-  stop: 'complete',
-  eos: 'complete',
-  end_turn: 'complete',
-  length: 'cut-off',
-  model_length: 'cut-off',
-  max_tokens: 'cut-off',
-  content_filter: 'refused',
-};
+function withBreakpoint(content: string): object[] {
+  return [{ type: 'text', text: content, prompt_cache_breakpoint: { mode: 'explicit' } }];
+}
 
 export const chat: ApiAdapter = {
-  headers: bearer,
-
   body: (model, prompt, params) => ({
     model,
-    messages: [{ role: 'system', content: prompt.system }, ...messagesOf(prompt)],
+    messages: [
+      { role: 'system', content: prompt.system },
+      ...messagesToSend(prompt, params.cacheControl, withBreakpoint),
+    ],
     stream: true,
     stream_options: params.streamUsage ? { include_usage: true } : undefined,
     response_format: {
@@ -39,6 +37,9 @@ export const chat: ApiAdapter = {
       json: { type: 'json_object' },
       text: undefined,
     }[params.format],
+    store: params.noStore ? false : undefined,
+    prompt_cache_options: params.cacheControl ? { mode: 'explicit' } : undefined,
+    ...capField(params),
     temperature: params.temperature,
     reasoning_effort: params.effort,
   }),
@@ -51,8 +52,9 @@ export const chat: ApiAdapter = {
     const content = choice?.delta ?? choice?.message;
     if (data?.error || choice?.error) reply.error = { error: data?.error ?? choice?.error };
     reply.text += content?.content ?? '';
+    countThinking(reply, choice?.delta?.reasoning_content ?? choice?.delta?.reasoning);
     if (content?.refusal) reply.end = 'refused';
-    if (choice?.finish_reason) reply.end ??= FINISH_REASONS[choice.finish_reason.toLowerCase()] ?? 'broken';
+    if (choice?.finish_reason) reply.end ??= readFinishReason(choice.finish_reason, reply.text);
     const counts = data?.usage ?? data?.x_groq?.usage;
     if (counts) readOpenAiUsage(counts, reply);
   },

@@ -1,9 +1,10 @@
 import * as z from 'zod';
-import { cacheBreakpoints, messagesOf } from '../conversation.js';
-import { type ApiAdapter, loose, type ModelReply, text } from './adapter.js';
+import { messagesToSend } from '../conversation.js';
+import { readFinishReason } from '../vendors/finish-reasons.js';
+import { type ApiAdapter, countThinking, loose, text } from './adapter.js';
 import { readAnthropicUsage, usage } from './usage.js';
 
-const block = z.object({ type: text, text, stop_reason: text });
+const block = z.object({ type: text, text, thinking: text, stop_reason: text });
 const event = loose(
   z.object({
     type: text,
@@ -16,32 +17,20 @@ const event = loose(
   }),
 );
 
-const FINISH_REASONS: Record<string, ModelReply['end']> = {
-  end_turn: 'complete',
-  stop_sequence: 'complete',
-  max_tokens: 'cut-off',
-  model_context_window_exceeded: 'cut-off',
-  refusal: 'refused',
-};
-
 function withBreakpoint(content: string): object[] {
   return [{ type: 'text', text: content, cache_control: { type: 'ephemeral' } }];
 }
 
 export const messages: ApiAdapter = {
-  headers: (key) => ({ 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) }),
+  headers: { 'anthropic-version': '2023-06-01' },
 
   body(model, prompt, params) {
     const { system, schema } = prompt;
-    const breakpoints = params.cacheMarks ? cacheBreakpoints(prompt) : [];
     const format = params.format === 'schema' ? { type: 'json_schema', schema: schema.schema } : undefined;
     return {
       model,
-      system: params.cacheMarks ? withBreakpoint(system) : system,
-      messages: messagesOf(prompt).map(({ role, content }, index) => ({
-        role,
-        content: breakpoints.includes(index) ? withBreakpoint(content) : content,
-      })),
+      system: params.cacheControl ? withBreakpoint(system) : system,
+      messages: messagesToSend(prompt, params.cacheControl, withBreakpoint),
       stream: true,
       max_tokens: params.outputCap,
       output_config: format || params.effort ? { format, effort: params.effort } : undefined,
@@ -56,9 +45,20 @@ export const messages: ApiAdapter = {
     for (const part of data.content ?? [data.delta]) {
       if (part?.type === 'text' || part?.type === 'text_delta') reply.text += part.text ?? '';
     }
+    countThinking(reply, data.delta?.thinking);
     const stop = data.delta?.stop_reason ?? data.stop_reason;
-    if (stop) reply.end = FINISH_REASONS[stop] ?? 'broken';
+    if (stop) reply.end = readFinishReason(stop, reply.text);
     const counts = data.usage ?? data.message?.usage;
     if (counts) readAnthropicUsage(counts, reply);
   },
+};
+
+/** Claude on Vertex AI takes the model in the URL, and the version in the body. */
+export const vertexMessages: ApiAdapter = {
+  body: (model, prompt, params) => ({
+    ...messages.body(model, prompt, params),
+    model: undefined,
+    anthropic_version: 'vertex-2023-10-16',
+  }),
+  read: messages.read,
 };

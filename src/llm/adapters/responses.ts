@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { messagesOf } from '../conversation.js';
-import { type ApiAdapter, bearer, loose, type ModelReply, text } from './adapter.js';
+import { messagesToSend } from '../conversation.js';
+import { type ApiAdapter, capField, countThinking, loose, type ModelReply, type Prompt, text } from './adapter.js';
 import { readOpenAiUsage, usage } from './usage.js';
 
 const item = z.object({ type: text, phase: text, content: loose(z.array(z.object({ type: text, text }))) });
@@ -13,6 +13,11 @@ const response = z.object({
 });
 const event = loose(response.extend({ type: text, delta: text, response: loose(response) }));
 
+const STATUSES = new Map<unknown, ModelReply['end']>([
+  ['completed', 'complete'],
+  ['incomplete', 'cut-off'],
+]);
+
 function finish(whole: z.output<typeof response>, reply: ModelReply): void {
   const answers = whole.output?.filter(({ type, phase }) => type === 'message' && phase !== 'commentary') ?? [];
   const parts = answers.flatMap((answer) => answer.content ?? []);
@@ -21,16 +26,21 @@ function finish(whole: z.output<typeof response>, reply: ModelReply): void {
   if (whole.usage) readOpenAiUsage(whole.usage, reply);
   if (whole.incomplete_details?.reason === 'content_filter' || parts.some((part) => part.type === 'refusal'))
     reply.end = 'refused';
-  else reply.end = whole.status === 'completed' ? 'complete' : whole.status === 'incomplete' ? 'cut-off' : 'broken';
+  else reply.end = STATUSES.get(whole.status) ?? 'broken';
+}
+
+function inputOf(prompt: Prompt, cacheControl: boolean): unknown {
+  const messages = messagesToSend(prompt, cacheControl, (content) => [
+    { type: 'input_text', text: content, prompt_cache_breakpoint: { mode: 'explicit' } },
+  ]);
+  return messages.length === 1 && messages[0]?.content === prompt.user ? prompt.user : messages;
 }
 
 export const responses: ApiAdapter = {
-  headers: bearer,
-
   body: (model, prompt, params) => ({
     model,
     instructions: prompt.system,
-    input: prompt.turns?.length ? messagesOf(prompt) : prompt.user,
+    input: inputOf(prompt, params.cacheControl),
     stream: true,
     // The default keeps the code on the provider's side for 30 days or more.
     store: false,
@@ -39,6 +49,8 @@ export const responses: ApiAdapter = {
       json: { format: { type: 'json_object' } },
       text: undefined,
     }[params.format],
+    prompt_cache_options: params.cacheControl ? { mode: 'explicit' } : undefined,
+    ...capField(params),
     temperature: params.temperature,
     reasoning: params.effort && { effort: params.effort },
   }),
@@ -49,6 +61,7 @@ export const responses: ApiAdapter = {
     if (data.type === 'error' || data.error) reply.error = payload;
     if (data.response?.error) reply.error = { error: data.response.error };
     if (data.type === 'response.output_text.delta') reply.text += data.delta ?? '';
+    if (/^response\.reasoning\w*\.delta$/.test(data.type ?? '')) countThinking(reply, data.delta);
     const [, status] = /^response\.(completed|incomplete|failed)$/.exec(data.type ?? '') ?? [];
     if (status) finish({ ...data.response, status: data.response?.status ?? status }, reply);
     else if (!data.type && data.status) finish(data, reply);
