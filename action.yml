@@ -89,15 +89,23 @@ inputs:
     description: The language that findings are written in.
   verify:
     description: Check each finding with a second request before it is posted. Unset, the config file's value or `true`.
+  dismiss-by:
+    description: "Who can dismiss a finding: `write` (anyone with write access), `non-author` (the same, except the pull request's author) or `maintain`. Unset, the config file's value or `write`."
+  replies:
+    description: Answer replies in a finding's thread, when the workflow runs on `pull_request_review_comment`. Unset, the config file's value or `true`.
+  learn:
+    description: Use the reasons given for dismissals on this repository's merged pull requests. Unset, the config file's value or `true`.
 outputs:
   status:
     description: '`complete`, `partial`, `unavailable` or `skipped`.'
   high:
     description: Open findings of high severity, those of earlier pushes included.
   medium:
-    description: Open findings of medium severity, those of earlier pushes included if they were posted.
+    description: Open findings of medium severity, those of earlier pushes included.
   low:
-    description: Open findings of low severity, those of earlier pushes included if they were posted.
+    description: Open findings of low severity, those of earlier pushes included.
+  cost:
+    description: This run's cost in US dollars, or empty when a price is unknown.
   report-path:
     description: The path of `report.json` on the runner. The other formats are in the same folder.
 runs:

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { stringify } from 'yaml';
 import {
   configSchema,
+  DISMISSERS,
   INPUT_NAMES,
   type InputName,
   inputsSchema,
@@ -18,8 +19,9 @@ const describe = (name: InputName): string => inputsSchema.shape[name].descripti
 export const OUTPUTS = {
   status: '`complete`, `partial`, `unavailable` or `skipped`.',
   high: 'Open findings of high severity, those of earlier pushes included.',
-  medium: 'Open findings of medium severity, those of earlier pushes included if they were posted.',
-  low: 'Open findings of low severity, those of earlier pushes included if they were posted.',
+  medium: 'Open findings of medium severity, those of earlier pushes included.',
+  low: 'Open findings of low severity, those of earlier pushes included.',
+  cost: "This run's cost in US dollars, or empty when a price is unknown.",
   'report-path': 'The path of `report.json` on the runner. The other formats are in the same folder.',
 };
 
@@ -59,6 +61,9 @@ function configJsonSchema(): string {
     instructions: textOrList,
     language: { type: 'string' },
     verify: { type: 'boolean' },
+    'dismiss-by': { enum: DISMISSERS },
+    replies: { type: 'boolean' },
+    learn: { type: 'boolean' },
     'path-instructions': {
       type: 'array',
       items: {

@@ -1,11 +1,13 @@
 import { UserError } from '../util/errors.js';
 import { atLeast, type Severity } from '../util/severity.js';
-import { type Config, type Inputs, RULE_DEFAULTS } from './schema.js';
+import { type Config, type DismissBy, type Inputs, RULE_DEFAULTS } from './schema.js';
 
 /** What to review and what to say about it. */
 export interface Rules {
   minSeverity: Severity;
   failOn: Severity | 'none';
+  /** False when `failOn` is only the built-in default. A command or a manual run then uses the stored one. */
+  failOnIsSet: boolean;
   maxComments: number;
   exclude: string[];
   include: string[];
@@ -13,6 +15,9 @@ export interface Rules {
   pathInstructions: { paths: string[]; instructions: string }[];
   language?: string;
   verify: boolean;
+  dismissBy: DismissBy;
+  replies: boolean;
+  learn: boolean;
 }
 
 /** An input overrides the config file, which overrides the default. */
@@ -27,6 +32,7 @@ export function mergeRules(inputs: Inputs, config: Config): Rules {
   return {
     minSeverity,
     failOn,
+    failOnIsSet: (inputs['fail-on'] ?? config['fail-on']) !== undefined,
     maxComments: inputs['max-comments'] ?? config['max-comments'] ?? RULE_DEFAULTS['max-comments'],
     exclude: inputs.exclude ?? config.exclude ?? [],
     include: inputs.include ?? config.include ?? [],
@@ -34,6 +40,9 @@ export function mergeRules(inputs: Inputs, config: Config): Rules {
     pathInstructions: config['path-instructions'] ?? [],
     language: inputs.language ?? config.language,
     verify: inputs.verify ?? config.verify ?? RULE_DEFAULTS.verify,
+    dismissBy: inputs['dismiss-by'] ?? config['dismiss-by'] ?? RULE_DEFAULTS['dismiss-by'],
+    replies: inputs.replies ?? config.replies ?? RULE_DEFAULTS.replies,
+    learn: inputs.learn ?? config.learn ?? RULE_DEFAULTS.learn,
   };
 }
 

@@ -105,6 +105,9 @@ const fallbacks = z.preprocess(
   z.array(fallback),
 );
 
+export const DISMISSERS = ['write', 'non-author', 'maintain'] as const;
+export type DismissBy = (typeof DISMISSERS)[number];
+
 /** Settings that the config file may hold too. A default here would override the file's value. */
 export const ruleFields = {
   'min-severity': oneOf(SEVERITIES)
@@ -125,9 +128,26 @@ export const ruleFields = {
     .describe("The team's own rules. Those of the input and of the config file are joined."),
   language: line.optional().describe('The language that findings are written in.'),
   verify: flag.optional().describe('Check each finding with a second request before it is posted.'),
+  'dismiss-by': oneOf(DISMISSERS)
+    .optional()
+    .describe(
+      "Who can dismiss a finding: `write` (anyone with write access), `non-author` (the same, except the pull request's author) or `maintain`.",
+    ),
+  replies: flag
+    .optional()
+    .describe("Answer replies in a finding's thread, when the workflow runs on `pull_request_review_comment`."),
+  learn: flag.optional().describe("Use the reasons given for dismissals on this repository's merged pull requests."),
 };
 
-export const RULE_DEFAULTS = { 'min-severity': 'medium', 'fail-on': 'none', 'max-comments': 20, verify: true } as const;
+export const RULE_DEFAULTS = {
+  'min-severity': 'medium',
+  'fail-on': 'none',
+  'max-comments': 20,
+  verify: true,
+  'dismiss-by': 'write',
+  replies: true,
+  learn: true,
+} as const;
 
 /** Inputs that mean something only on GitHub. */
 export const githubFields = {
