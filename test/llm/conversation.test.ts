@@ -21,7 +21,7 @@ const bodyOf = (adapter, prompt) =>
 describe('a conversation', () => {
   test('is sent in order on every API', () => {
     expect(bodyOf(chat, FOLLOW_UP).messages.slice(1)).toEqual(MESSAGES);
-    expect(bodyOf(responses, FOLLOW_UP).input).toEqual(MESSAGES);
+    expect(bodyOf(responses, FOLLOW_UP).input).toEqual(MESSAGES.map((message) => ({ type: 'message', ...message })));
     expect(bodyOf(messages, FOLLOW_UP).messages.slice(1)).toEqual(MESSAGES.slice(1));
   });
 

@@ -33,7 +33,9 @@ function inputOf(prompt: Prompt, cacheControl: boolean): unknown {
   const messages = messagesToSend(prompt, cacheControl, (content) => [
     { type: 'input_text', text: content, prompt_cache_breakpoint: { mode: 'explicit' } },
   ]);
-  return messages.length === 1 && messages[0]?.content === prompt.user ? prompt.user : messages;
+  if (messages.length === 1 && messages[0]?.content === prompt.user) return prompt.user;
+  // OpenAI infers the type, but llama.cpp needs it on an assistant's message.
+  return messages.map((message) => ({ type: 'message', ...message }));
 }
 
 export const responses: ApiAdapter = {
