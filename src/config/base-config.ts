@@ -9,6 +9,9 @@ import { type Config, type Inputs, inputsSchema } from './schema.js';
 
 const DEFAULT_PATH = inputsSchema.shape['config-file'].parse(undefined);
 
+/** The base branch has a config file, and it is not valid. */
+export class BrokenConfigError extends UserError {}
+
 /** The config file in a commit. The default one may also be spelled `.yaml`. */
 export function findConfigFile(tree: Tree, path: string): { path: string; id: string } | undefined {
   const spelled = path === DEFAULT_PATH && !tree.has(path) ? path.replace(/yml$/, 'yaml') : path;
@@ -30,7 +33,7 @@ async function readConfig({ repository, baseTip, head }: CommitRange, path: stri
   }
   const parsed = parseConfig(await repository.text(file.id, LIMITS.configBytes));
   if ('config' in parsed) return parsed.config;
-  throw new UserError(
+  throw new BrokenConfigError(
     `config-file ${file.path}, line ${parsed.line}, on the base branch: ${parsed.problem} Until then, "config-file: none" ignores it.`,
   );
 }
