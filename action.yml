@@ -56,6 +56,8 @@ inputs:
   config-file:
     description: Read from the base branch's tip. `none` ignores it.
     default: .github/diffpool.yml
+  defaults:
+    description: An organisation's rules, as YAML in the config file's form. A repository's file may override them.
   github-token:
     description: The token that reads the pull request and posts the review.
     default: ${{ github.token }}
@@ -84,7 +86,7 @@ inputs:
   include:
     description: Globs to take back out of the built-in filter.
   instructions:
-    description: The team's own rules. Those of the input and of the config file are joined.
+    description: The team's own rules. Those of all layers are joined.
   language:
     description: The language that findings are written in.
   verify:

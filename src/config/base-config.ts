@@ -3,8 +3,9 @@
 import type { CommitRange, Tree } from '../git/repository.js';
 import { UserError } from '../util/errors.js';
 import { LIMITS } from '../util/limits.js';
+import { atLeast } from '../util/severity.js';
 import { parseConfig } from './config-file.js';
-import { configPath, mergeRules, type Rules } from './rules.js';
+import { configPath, layerOf, mergeRules, type Rules } from './rules.js';
 import { type Config, type Inputs, inputsSchema } from './schema.js';
 
 const DEFAULT_PATH = inputsSchema.shape['config-file'].parse(undefined);
@@ -20,7 +21,24 @@ export function findConfigFile(tree: Tree, path: string): { path: string; id: st
 }
 
 export async function readRules(range: CommitRange, inputs: Inputs): Promise<Rules> {
-  return mergeRules(inputs, await readConfig(range, configPath(inputs)));
+  const { localConfig } = range;
+  const config = localConfig ? parseLocalConfig(localConfig) : await readConfig(range, configPath(inputs));
+  const rules = mergeRules(inputs, config);
+  const { failOn, minSeverity, sources } = rules;
+  if (failOn === 'none' || atLeast(failOn, minSeverity)) return rules;
+
+  const failOnLayer = layerOf(sources, 'fail-on');
+  const minSeverityLayer = layerOf(sources, 'min-severity');
+  const message = `fail-on (${failOn}, ${failOnLayer}) is below min-severity (${minSeverity}, ${minSeverityLayer}), so findings that are not posted could fail the step. Raise fail-on or lower min-severity.`;
+  // A pull request that corrects the file must be able to pass.
+  const fileIsInvolved = failOnLayer === 'config file' || minSeverityLayer === 'config file';
+  throw fileIsInvolved ? new BrokenConfigError(message) : new UserError(message);
+}
+
+function parseLocalConfig({ path, text }: NonNullable<CommitRange['localConfig']>): Config {
+  const parsed = parseConfig(text);
+  if ('config' in parsed) return parsed.config;
+  throw new UserError(`--config ${path}, line ${parsed.line}: ${parsed.problem}`);
 }
 
 async function readConfig({ repository, baseTip, head }: CommitRange, path: string | undefined): Promise<Config> {

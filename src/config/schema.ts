@@ -123,9 +123,7 @@ export const ruleFields = {
     .optional()
     .describe('Globs to skip, on top of the built-in filter. They are never sent, not even as context.'),
   include: globs.optional().describe('Globs to take back out of the built-in filter.'),
-  instructions: prose
-    .optional()
-    .describe("The team's own rules. Those of the input and of the config file are joined."),
+  instructions: prose.optional().describe("The team's own rules. Those of all layers are joined."),
   language: line.optional().describe('The language that findings are written in.'),
   verify: flag.optional().describe('Check each finding with a second request before it is posted.'),
   'dismiss-by': oneOf(DISMISSERS)
@@ -211,6 +209,10 @@ export const inputsSchema = z.object({
     .describe('A Redis or Valkey URL, to share the pool between runs.'),
   'fail-on-incomplete': flag.default(true).describe('Whether a `partial` or `unavailable` review fails.'),
   'config-file': line.default('.github/diffpool.yml').describe("Read from the base branch's tip. `none` ignores it."),
+  defaults: z
+    .string()
+    .optional()
+    .describe("An organisation's rules, as YAML in the config file's form. A repository's file may override them."),
   ...githubFields,
   ...ruleFields,
 });

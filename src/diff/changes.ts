@@ -43,7 +43,7 @@ export async function listChanges(range: CommitRange, rules: Pick<Rules, 'exclud
     const typeChanged = record.after && record.before?.mode.slice(0, 3) !== record.after.mode.slice(0, 3);
     const wasSkipped = record.previousPath !== undefined && filter(record.previousPath);
     const change = { ...record, before: typeChanged || wasSkipped ? undefined : record.before };
-    const reason = filter(record.path) ?? nothingToRead(change);
+    const reason = filter(record.path) ?? range.withheld?.get(record.path) ?? nothingToRead(change);
     return { ...change, hunks: [], addedSecrets: [], leftOut: reason ? { status: 'skipped', reason } : undefined };
   });
   return { files, filter };

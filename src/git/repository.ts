@@ -10,6 +10,10 @@ export interface CommitRange {
   baseTip: string;
   mergeBase: string;
   head: string;
+  /** A file on disk that takes the place of the base branch's config file. It has no text if it is too large. */
+  localConfig?: { path: string; text?: string };
+  /** Changed paths whose content was kept out of `head`, with the reason. */
+  withheld?: ReadonlyMap<string, string>;
 }
 
 /** The blob id of each regular file, by path. Symlinks and submodules are left out, so nothing follows one. */

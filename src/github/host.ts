@@ -88,7 +88,7 @@ export class GitHubHost implements Host {
     runner.setOutputs(report.status, report.counts, join(folder, 'report.json'));
     const [delivered] = await Promise.all([
       delivery,
-      runner.writeSummary(report),
+      runner.writeSummary(report, result.rules.sources),
       uploadReport(folder, inputs.name, inputs['retention-days'], runtime),
       this.setStatus(failure ? 'failure' : 'success', headline(report)),
     ]);

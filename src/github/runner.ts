@@ -1,9 +1,11 @@
 // The step's inputs, outputs, log, annotations and job summary.
 import * as core from '@actions/core';
 import type { RawInputs } from '../config/inputs.js';
+import type { RuleSource } from '../config/rules.js';
 import { INPUT_NAMES } from '../config/schema.js';
 import { markdownReport } from '../report/markdown.js';
 import type { Report } from '../report/report.js';
+import { rulesTable } from '../report/rules-table.js';
 import type { ProgressListener } from '../review/coverage.js';
 import type { RunStatus } from '../review/file-statuses.js';
 import { UserError } from '../util/errors.js';
@@ -103,12 +105,13 @@ export class ActionsRunner implements Log {
   }
 
   /** The runner silently drops a summary that is too large. */
-  async writeSummary(report: Report): Promise<void> {
+  async writeSummary(report: Report, rules: readonly RuleSource[]): Promise<void> {
     let limit = Math.max(report.findings.length, report.files.length, report.closed.length);
     while (limit > 0 && Buffer.byteLength(markdownReport(report, limit)) > MAX_SUMMARY_BYTES)
       limit = Math.floor(limit * 0.7);
     await core.summary
       .addRaw(markdownReport(report, limit))
+      .addRaw(`\n${rulesTable(this.redactor.redactAll(rules))}`)
       .write()
       .catch(() => this.warn('The job summary could not be written. The artifact has the same text.'));
   }

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { readRules } from '../../src/config/base-config.js';
+import { BrokenConfigError, readRules } from '../../src/config/base-config.js';
 import { openLocalRange } from '../../src/git/local.js';
 import { readTestInputs } from '../support/inputs.js';
 import { closeAfterTest, setUpPullRequest } from '../support/pull-request.js';
 import { Repo } from '../support/repo.js';
 
-async function rulesOf(base, head = {}) {
+async function rulesOf(base, head = {}, inputs = {}) {
   const repo = closeAfterTest(new Repo(base, head));
-  return readRules(await openLocalRange(repo.folder, {}, repo.scratch()), readTestInputs({}));
+  return readRules(await openLocalRange(repo.folder, {}, repo.scratch()), readTestInputs(inputs));
 }
 
 const MARKED = '\ufefffail-on: high\r\nlanguage: 中文\r\n';
@@ -33,4 +33,15 @@ test.each(['yml', 'yaml'])('a pull request that breaks diffpool.%s gets a findin
   const path = `.github/diffpool.${extension}`;
   const { run } = await setUpPullRequest({}, { [path]: 'min-severity: high\nfail-on: urgent\n' });
   expect((await run()).report.findings).toMatchObject([{ path, line: 2, severity: 'high' }]);
+});
+
+test('fail-on below min-severity is refused with both layers named, and counts as a broken file', async () => {
+  const reading = rulesOf({ '.github/diffpool.yml': 'min-severity: high' }, {}, { defaults: 'fail-on: medium' });
+  await expect(reading).rejects.toThrow('fail-on (medium, defaults) is below min-severity (high, config file)');
+  await expect(reading).rejects.toBeInstanceOf(BrokenConfigError);
+});
+
+test.each([{ 'fail-on': 'low' }, { defaults: 'exlude: a' }])('%j is not blamed on the config file', async (inputs) => {
+  const reading = rulesOf({ '.github/diffpool.yml': 'language: Svenska' }, {}, inputs);
+  await expect(reading).rejects.not.toBeInstanceOf(BrokenConfigError);
 });
