@@ -53,6 +53,13 @@ describe.skipIf(!REDIS)('a managed server', () => {
     expect(await owner.call('KEYS', '*')).toEqual(['diffpool:v1:doctor']);
   });
 
+  test('needs +select for another database', async () => {
+    const server = closeAfterTest(await startRedis());
+    await server.call('ACL', 'SETUSER', 'diffpool', ...DOCUMENTED_ACL, '+select');
+    expect(await doctor(`${asUser(server.url)}/3`)).toContain(WORKS);
+    expect(await server.call('INFO', 'keyspace')).toContain('db3:keys=1');
+  });
+
   test.each(['&diffpool:*', '+publish', '+time'])('names the ACL rules when the user lacks %s', async (rule) => {
     const server = closeAfterTest(await startRedis());
     await server.call(
