@@ -1,9 +1,11 @@
 // The committed bundle, as users get it.
-import { execFileSync } from 'node:child_process';
-import { cpSync, readFileSync } from 'node:fs';
+import { execFile, execFileSync } from 'node:child_process';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { runBundle, runNode } from './support/action.js';
 import { change, defectLine, functionSource } from './support/code.js';
 import { httpError, KEYS, startProvider } from './support/provider.js';
@@ -150,6 +152,39 @@ describe('the CLI', () => {
     });
     expect(code).toBe(1);
     expect(stdout).toMatch(/HIGH +Unchecked a\n.*a.ts:5\n +5 │ +sum = unchecked/);
+  });
+
+  test('stops a commit from a pre-commit hook, which sees what "git commit --all" stages', async () => {
+    const { repo, provider } = await setUpPullRequest({}, { 'a.ts': functionSource('a') });
+    const hooks = repo.scratch();
+    const [{ entry, args }] = parse(readFileSync('.pre-commit-hooks.yaml', 'utf8'));
+    writeFileSync(join(hooks, 'pre-commit'), `#!/bin/sh\n${resolve(entry)} ${args.join(' ')}\n`, { mode: 0o755 });
+    writeFileSync(join(repo.folder, 'a.ts'), functionSource('a', 4, [defectLine('a')]));
+    const config = [`core.hooksPath=${hooks}`, 'user.name=test', 'user.email=test@example.com'];
+    const commit = [...config.flatMap((setting) => ['-c', setting]), 'commit', '--all', '--message=Change'];
+    const env = { PATH: process.env.PATH, ...settings(provider) };
+    await expect(promisify(execFile)('git', commit, { cwd: repo.folder, env })).rejects.toThrow(/HIGH +Unchecked a/);
+    expect(repo.git('status', '--porcelain')).toBe(' M a.ts');
+  });
+
+  test('plans with a config file on disk, shows the layers, and says that uncommitted work is left out', async () => {
+    const repo = closeAfterTest(new Repo({ '.github/diffpool.yml': 'exclude: b.ts' }, { 'a.ts': 'a', 'b.ts': 'b' }));
+    writeFileSync(join(repo.folder, 'trial.yml'), 'exclude: a.ts');
+    const args = [CLI, 'plan', '--config', 'trial.yml', '--defaults', 'fail-on: high'];
+    const { stdout, stderr } = await runNode(args, { cwd: repo.folder });
+    expect(stdout).toMatch(/fail-on +defaults +high[\s\S]*exclude +config file +a.ts/);
+    expect(stdout).toMatch(/skipped +a.ts .*\nplanned +b.ts/);
+    expect(stderr).toContain('Uncommitted work is left out');
+  });
+
+  test('adds up reports, and names the files that it cannot read', async () => {
+    const folder = closeAfterTest(new Repo()).scratch();
+    cpSync('test/fixtures/report-v1.json', join(folder, 'good/report.json'));
+    writeFileSync(join(folder, 'report.json'), '{');
+    const { code, stdout, stderr } = await runNode([CLI, 'stats', folder]);
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/^1 run from/);
+    expect(stderr).toContain('report.json is left out: it is not valid JSON');
   });
 
   test('goes through the proxy that the environment names', async () => {

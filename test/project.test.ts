@@ -25,7 +25,7 @@ const EXAMPLES = PAGES.flatMap((page) => [...read(page).matchAll(/^```yaml\n(.*?
 const CONFIGS = [read('.github/diffpool.yml'), ...EXAMPLES.filter((text) => text.includes('config.schema.json'))];
 const WORKFLOWS = [
   ...readdirSync('.github/workflows').map((name) => read(`.github/workflows/${name}`)),
-  ...EXAMPLES.filter((text) => !CONFIGS.includes(text)),
+  ...EXAMPLES.filter((text) => /^jobs:/m.test(text)),
 ];
 const installed = (program) => spawnSync(program, ['--version']).status === 0;
 

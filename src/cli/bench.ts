@@ -138,7 +138,8 @@ function report({ terminal }: CommandContext, rows: readonly Row[]): void {
   );
   const reason = rows[0]?.probes.find(({ failure }) => failure)?.failure?.reason ?? 'it was stopped';
   if (!best) throw new UserError(`No setting kept 95% success: ${reason}. Run "diffpool doctor".`);
-  terminal.print(
-    `\nRecommended: max-in-flight ${best.concurrency} with ${count(best.keys, 'key')}, the highest setting that kept 95% success.\n`,
+  terminal.print('\n');
+  terminal.paragraph(
+    `Recommended: max-in-flight ${best.concurrency} with ${count(best.keys, 'key')}, the highest setting that kept 95% success.`,
   );
 }

@@ -10,9 +10,13 @@ import { review } from './review.js';
 import { SAMPLE_BASE, SAMPLE_HEAD, SCRIPTED_FINDINGS } from './sample.js';
 import type { CommandContext } from './terminal.js';
 
+const HOOK_VARIABLE = /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY)$/;
+
 /** Runs the real pipeline on a sample repository, against the user's model or else a scripted one. */
 export async function demo(context: CommandContext): Promise<void> {
   const { inputs, flags, terminal, scratch } = context;
+  // Inside a git hook, these would point git at the user's own repository.
+  for (const name of Object.keys(process.env)) if (HOOK_VARIABLE.test(name)) delete process.env[name];
   const sample = {
     ...context,
     folder: await createSample(join(scratch, 'sample')),

@@ -1,19 +1,22 @@
 import { readRules } from '../config/base-config.js';
-import { describeCommits, openLocalRange } from '../git/local.js';
+import type { RuleSource } from '../config/rules.js';
+import { describeCommits } from '../git/local.js';
 import { estimateCost } from '../llm/cost.js';
 import { ASSUMED_OUTPUT_TOKENS } from '../llm/token-budget.js';
 import { PromptBuilder } from '../prompts/prompt-builder.js';
+import { ruleRows } from '../report/rules-table.js';
 import { loadChange } from '../review/change-set.js';
 import { previewRequests } from '../review/preview.js';
 import { sum } from '../util/collections.js';
-import { UserError } from '../util/errors.js';
 import { count, displayPath, dollars, grouped, shorten } from '../util/text.js';
+import { openRange } from './range.js';
 import type { CommandContext, Terminal } from './terminal.js';
 
 interface Plan {
   base: string;
   head: string;
   slots: number;
+  rules: RuleSource[];
   files: { path: string; status: string; reason?: string }[];
   chunks: { files: string[]; diffChars: number; contextChars: number; tokens: number; maxTokens: number }[];
   /** Input tokens if the model asks for nothing and finds nothing. */
@@ -27,8 +30,6 @@ interface Plan {
 
 export async function plan(context: CommandContext): Promise<void> {
   const { inputs, flags, terminal } = context;
-  if (flags.format !== 'text' && flags.format !== 'json')
-    throw new UserError('--format must be text or json for plan.');
   const result = await makePlan(context);
   if (flags.format === 'json') terminal.print(`${JSON.stringify(result, undefined, 2)}\n`);
   else printPlan(terminal, result);
@@ -37,8 +38,9 @@ export async function plan(context: CommandContext): Promise<void> {
     terminal.warn('That is over token-budget, so the review would be partial. Raise it, or exclude files.');
 }
 
-async function makePlan({ inputs, flags, runtime, scratch, folder }: CommandContext): Promise<Plan> {
-  const range = await openLocalRange(folder, flags, scratch);
+async function makePlan(context: CommandContext): Promise<Plan> {
+  const { inputs, runtime } = context;
+  const range = await openRange(context);
   const rules = await readRules(range, inputs);
   const change = await loadChange(range, rules, runtime.redactor);
   const prompts = new PromptBuilder(change.guidelines, change.files, await describeCommits(range), runtime.redactor);
@@ -65,6 +67,7 @@ async function makePlan({ inputs, flags, runtime, scratch, folder }: CommandCont
     base: range.mergeBase,
     head: range.head,
     slots,
+    rules: runtime.redactor.redactAll(rules.sources),
     files: change.files.map(({ path, leftOut }) => ({
       path,
       status: leftOut?.status ?? 'planned',
@@ -78,7 +81,10 @@ async function makePlan({ inputs, flags, runtime, scratch, folder }: CommandCont
   };
 }
 
-function printPlan(terminal: Terminal, { files, chunks, slots, tokens, maxTokens, cost, maxCost }: Plan): void {
+function printPlan(terminal: Terminal, result: Plan): void {
+  const { rules, files, chunks, slots, tokens, maxTokens, cost, maxCost } = result;
+  terminal.table(ruleRows(rules));
+  terminal.print('\n');
   const fileRows = files.map(({ path, status, reason }) => [
     status,
     `${displayPath(path)}${reason ? ` (${reason})` : ''}`,
@@ -90,15 +96,15 @@ function printPlan(terminal: Terminal, { files, chunks, slots, tokens, maxTokens
     chunk.diffChars,
     chunk.contextChars,
     chunk.tokens,
-    shorten(chunk.files.map(displayPath).join(', '), 44),
+    shorten(chunk.files.map(displayPath).join(', '), 42),
   ]);
   if (chunks.length) terminal.table([['Chunk', 'Diff', 'Context', 'Tokens', 'Files'], ...chunkRows]);
   const planned = files.filter(({ status }) => status === 'planned').length;
   terminal.print(
     `\n${planned} of ${count(files.length, 'file')} in ${count(chunks.length, 'chunk')} for ${count(slots, 'slot')}.\n`,
   );
-  terminal.print(
-    `About ${grouped(tokens)} to ${count(maxTokens, 'input token')}, depending on follow-ups and checks.\n`,
+  terminal.paragraph(
+    `About ${grouped(tokens)} to ${count(maxTokens, 'input token')}, depending on follow-ups and checks.`,
   );
   const price =
     cost === null || maxCost === null

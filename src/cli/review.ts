@@ -1,4 +1,4 @@
-import { describeCommits, openLocalRange } from '../git/local.js';
+import { describeCommits } from '../git/local.js';
 import { type History, NO_HISTORY } from '../history/history.js';
 import type { Host, ReviewTarget } from '../host.js';
 import { runPipeline } from '../pipeline.js';
@@ -9,26 +9,28 @@ import type { RunResult } from '../report/run-result.js';
 import { terminalReport } from '../report/terminal.js';
 import type { ProgressListener } from '../review/coverage.js';
 import { requireModels } from './models.js';
-import type { CommandContext, ProgressBar } from './terminal.js';
+import { Progress } from './progress.js';
+import { noChangesMessage, openRange } from './range.js';
+import type { CommandContext } from './terminal.js';
 
 export async function review(context: CommandContext): Promise<void> {
   const { inputs, runtime } = context;
-  const host = new TerminalHost(context);
-  await runPipeline(host, { inputs, models: requireModels(inputs) }, runtime).finally(() => host.stopProgress());
+  const settings = { inputs, models: requireModels(inputs) };
+  const progress = new Progress(context.terminal);
+  const watched = { ...runtime, watchRequests: progress.watchRequests };
+  await runPipeline(new TerminalHost(context, progress), settings, watched).finally(() => progress.stop());
 }
 
-/** Reviews commits of the local repository and prints the report. It keeps no history. */
-export class TerminalHost implements Host {
-  #progress?: ProgressBar;
-
-  constructor(private readonly context: CommandContext) {}
+/** Reviews a change in the local repository and prints the report. It keeps no history. */
+class TerminalHost implements Host {
+  constructor(
+    private readonly context: CommandContext,
+    private readonly progress: Progress,
+  ) {}
 
   async open(): Promise<ReviewTarget> {
-    const { folder, flags, scratch, terminal } = this.context;
-    const range = await openLocalRange(folder, flags, scratch);
-    const description = await describeCommits(range);
-    this.#progress = terminal.startProgress();
-    return { range, description };
+    const range = await openRange(this.context);
+    return { range, description: await describeCommits(range) };
   }
 
   async readHistory(): Promise<History> {
@@ -36,23 +38,16 @@ export class TerminalHost implements Host {
   }
 
   readonly onProgress: ProgressListener = (share, files, totalFiles) => {
-    this.#progress?.update(share, files, totalFiles);
+    this.progress.update(share, files, totalFiles);
   };
 
   async publish(result: RunResult): Promise<void> {
     const { inputs, flags, terminal, runtime } = this.context;
-    this.stopProgress();
+    this.progress.stop();
     const report = runtime.redactor.redactAll(buildReport(result, { name: inputs.name, earlierRuns: [] }, false));
     terminal.print(flags.format === 'text' ? terminalReport(report, terminal.colour) : FORMATS[flags.format](report));
-    if (!report.files.length) {
-      terminal.info('There are no changes between --base and --head. Uncommitted changes are not reviewed.');
-    }
+    if (!report.files.length) terminal.info(noChangesMessage(flags));
     const failure = gateFailure(report, result.rules.failOn, inputs['fail-on-incomplete']);
     if (failure) terminal.fail(failure);
-  }
-
-  stopProgress(): void {
-    this.#progress?.stop();
-    this.#progress = undefined;
   }
 }

@@ -1,10 +1,11 @@
 import type { Inputs } from '../config/schema.js';
-import type { ProgressListener } from '../review/coverage.js';
 import { type Log, logLine } from '../util/log.js';
 import { Redactor } from '../util/redactor.js';
 import type { Runtime } from '../util/runtime.js';
-import { count, grouped } from '../util/text.js';
+import { shorten } from '../util/text.js';
+import { wrapLine } from '../util/wrap.js';
 import type { Flags } from './flags.js';
+import { type Cell, formatTable } from './table.js';
 
 /** What every command receives. */
 export interface CommandContext {
@@ -16,13 +17,8 @@ export interface CommandContext {
   folder: string;
 }
 
-export interface ProgressBar {
-  update: ProgressListener;
-  stop(): void;
-}
-
 const CLEAR_LINE = '\r\u001b[K';
-const BAR_WIDTH = 24;
+const DEFAULT_COLUMNS = 80;
 
 /** Results go to standard output, and everything else to standard error. */
 export class Terminal implements Log {
@@ -39,16 +35,15 @@ export class Terminal implements Log {
     process.stdout.write(this.redactor.redact(text));
   }
 
-  /** Prints rows in columns. Numbers are right-aligned. */
-  table(rows: (string | number)[][]): void {
-    const cells = rows.map((row) =>
-      row.map((cell) => (typeof cell === 'number' ? grouped(cell) : logLine(this.redactor, cell))),
-    );
-    const widths =
-      cells[0]?.map((_, column) => cells.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0)) ?? [];
-    const pad = (cell: string, column: number): string =>
-      cell[typeof rows.at(-1)?.[column] === 'number' ? 'padStart' : 'padEnd'](widths[column] ?? 0);
-    this.print(`${cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n')}\n`);
+  /** Prints rows in columns. The first row is the header. */
+  table(rows: Cell[][]): void {
+    const safe = rows.map((row) => row.map((cell) => (typeof cell === 'string' ? logLine(this.redactor, cell) : cell)));
+    this.print(formatTable(safe, process.stdout.columns || DEFAULT_COLUMNS));
+  }
+
+  /** Prints a sentence of our own, wrapped to the terminal's width. */
+  paragraph(text: string): void {
+    this.print(`${wrapLine(text, process.stdout.columns || DEFAULT_COLUMNS).join('\n')}\n`);
   }
 
   info(message: string): void {
@@ -64,29 +59,9 @@ export class Terminal implements Log {
     process.exitCode = 1;
   }
 
-  /** Shows a live progress line on a terminal until it is stopped. */
-  startProgress(): ProgressBar | undefined {
-    if (!process.stderr.isTTY) return undefined;
-    const start = performance.now();
-    let bar = '░'.repeat(BAR_WIDTH);
-    let files = 'starting';
-    const draw = (): void => this.#show(`${bar} ${files} · ${Math.floor((performance.now() - start) / 1000)} s`);
-    const ticker = setInterval(draw, 250);
-    return {
-      update: (share, done, total) => {
-        bar = '█'.repeat(share * BAR_WIDTH).padEnd(BAR_WIDTH, '░');
-        files = `${done} of ${count(total, 'file')}`;
-        draw();
-      },
-      stop: () => {
-        clearInterval(ticker);
-        this.#show('');
-      },
-    };
-  }
-
-  #show(status: string): void {
-    this.#status = status;
-    process.stderr.write(CLEAR_LINE + status);
+  /** Replaces the live line at the bottom of the terminal. It is cut to fit, since a wrapped line cannot be erased. */
+  showStatus(status: string): void {
+    this.#status = shorten(status, (process.stderr.columns || DEFAULT_COLUMNS) - 1);
+    process.stderr.write(CLEAR_LINE + this.#status);
   }
 }

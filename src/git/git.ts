@@ -4,7 +4,7 @@ import { megabytes } from '../util/limits.js';
 import { shorten } from '../util/text.js';
 
 export interface GitOptions {
-  input?: string;
+  input?: string | Buffer;
   env?: Record<string, string>;
   signal?: AbortSignal;
   /** If the output grows past this size, git is stopped and the call fails. */
@@ -22,6 +22,16 @@ const BASE_ENV = {
   GIT_DIFF_OPTS: '',
   GIT_FLUSH: '0',
 };
+
+/** The variables that give git these settings, after any that the environment already holds. */
+export function configEnv(settings: readonly (readonly string[])[]): Record<string, string> {
+  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
+  const variables = settings.flatMap(([key, value], index) => [
+    [`GIT_CONFIG_KEY_${first + index}`, key],
+    [`GIT_CONFIG_VALUE_${first + index}`, value],
+  ]);
+  return { ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + settings.length) };
+}
 
 /** Runs git in `cwd`, without a shell. */
 export function gitIn(cwd: string, sharedEnv: Record<string, string> = {}): Git {

@@ -1,9 +1,17 @@
-import { resolve } from 'node:path';
+import { join } from 'node:path';
 import { UserError } from '../util/errors.js';
-import { GitError, gitIn } from './git.js';
+import { configEnv, gitIn } from './git.js';
 import { type CommitRange, Repository } from './repository.js';
+import { NO_SIDE_EFFECTS, Snapshot } from './snapshot.js';
+import { WorkingCopy } from './working-copy.js';
 
-const DEFAULT_BASES = ['main', 'origin/HEAD', 'origin/main', 'master', 'origin/master'];
+export interface UncommittedWork {
+  /** If it is set, the branch's commits are reviewed along with the uncommitted work. */
+  base?: string;
+  stagedOnly: boolean;
+  /** Such a file is read only once it is staged. */
+  isPrivate(path: string): boolean;
+}
 
 /** The range between two revisions of the repository that contains `folder`. */
 export async function openLocalRange(
@@ -11,35 +19,73 @@ export async function openLocalRange(
   revisions: { base?: string; head?: string },
   scratch: string,
 ): Promise<CommitRange> {
-  const tryGit = (...args: string[]): Promise<string | undefined> =>
-    gitIn(folder)(args).then(
-      (output) => output.toString().trim(),
-      (error) => (error instanceof GitError ? undefined : Promise.reject(error)),
-    );
-  const resolveCommit = async (flag: string, names: string[]): Promise<string> => {
-    for (const name of names) {
-      const id = await tryGit('rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`);
-      if (id) return id;
-    }
-    throw new UserError(`--${flag}: this repository has no commit called "${names[0]}". Name a branch, tag or commit.`);
-  };
+  const copy = await WorkingCopy.open(folder);
+  const head = await requireCommit(copy, 'head', revisions.head ?? 'HEAD');
+  const baseTip = revisions.base ? await requireBase(copy, revisions.base) : await copy.findDefaultBranch();
+  if (!baseTip) throw new UserError('The default branch was not found. Name it with --base.');
+  const mergeBase = await requireMergeBase(copy, baseTip, head);
+  return { repository: repositoryOf(copy, copy.paths.objects, scratch), baseTip, mergeBase, head };
+}
 
-  const [gitDir, objects] =
-    (await tryGit('rev-parse', '--absolute-git-dir', '--git-path', 'objects'))?.split('\n') ?? [];
-  if (!gitDir || !objects)
-    throw new UserError('This folder is not in a git repository that git trusts. Run diffpool inside one.');
-  const [baseTip, head] = await Promise.all([
-    resolveCommit('base', revisions.base ? [revisions.base, `origin/${revisions.base}`] : DEFAULT_BASES),
-    resolveCommit('head', [revisions.head ?? 'HEAD']),
-  ]);
-  const mergeBase = await tryGit('merge-base', baseTip, head);
-  if (!mergeBase)
-    throw new UserError(
-      '--base and --head share no history here. In a shallow clone, run "git fetch --unshallow" first.',
-    );
+/** One commit against its first parent. The rules come from the default branch, or else from that parent. */
+export async function openCommitRange(folder: string, revision: string, scratch: string): Promise<CommitRange> {
+  const copy = await WorkingCopy.open(folder);
+  const head = await requireCommit(copy, 'commit', revision);
+  const snapshot = await Snapshot.create(copy, scratch);
+  const parent = await copy.findCommit(`${head}^`);
+  // In a shallow clone the oldest commit looks like a first commit, except in its own header.
+  if (!parent && /^tree \w+\nparent /.test((await copy.query('cat-file', 'commit', head)) ?? ''))
+    throw new UserError('--commit: this shallow clone lacks the commit\'s parent. Run "git fetch --deepen=1" first.');
+  const mergeBase = parent ?? (await snapshot.emptyCommit());
+  const baseTip = (await copy.findDefaultBranch()) ?? mergeBase;
+  return { repository: repositoryOf(copy, snapshot.objects, scratch), baseTip, mergeBase, head };
+}
+
+/** Uncommitted work against HEAD. The rules come from the base branch, or else from HEAD. */
+export async function openUncommittedRange(
+  folder: string,
+  work: UncommittedWork,
+  scratch: string,
+): Promise<CommitRange> {
+  const copy = await WorkingCopy.open(folder);
+  const snapshot = await Snapshot.create(copy, scratch);
+  const parent = (await copy.findCommit('HEAD')) ?? (await snapshot.emptyCommit());
+  const base = work.base && (await requireBase(copy, work.base));
+  const mergeBase = base ? await requireMergeBase(copy, base, parent) : parent;
+  const baseTip = base || ((await copy.findDefaultBranch()) ?? parent);
+  const withheld = work.stagedOnly ? undefined : await snapshot.addWorkingTree(work.isPrivate);
+  const head = await snapshot.commitIndex(parent, work.stagedOnly ? 'Staged changes' : 'Uncommitted changes');
+  return { repository: repositoryOf(copy, snapshot.objects, scratch), baseTip, mergeBase, head, withheld };
+}
+
+function repositoryOf({ paths }: WorkingCopy, objects: string, scratch: string): Repository {
   // From inside the git folder, paths are relative to the root whatever the working directory is.
-  const repository = new Repository(gitIn(gitDir, { GIT_DIR: gitDir }), scratch, resolve(folder, objects));
-  return { repository, baseTip, mergeBase, head };
+  const git = gitIn(paths.gitDir, {
+    ...configEnv(Object.entries(NO_SIDE_EFFECTS)),
+    GIT_DIR: paths.gitDir,
+    GIT_OBJECT_DIRECTORY: objects,
+    GIT_INDEX_FILE: join(scratch, 'no-index'),
+  });
+  return new Repository(git, scratch, objects);
+}
+
+async function requireCommit(copy: WorkingCopy, flag: string, ...names: string[]): Promise<string> {
+  const id = await copy.findCommit(...names);
+  if (id) return id;
+  if (names[0] === 'HEAD') throw new UserError('This branch has no commits yet. Use --staged or --uncommitted.');
+  throw new UserError(`--${flag}: this repository has no commit called "${names[0]}". Name a branch, tag or commit.`);
+}
+
+function requireBase(copy: WorkingCopy, name: string): Promise<string> {
+  return requireCommit(copy, 'base', name, `origin/${name}`);
+}
+
+async function requireMergeBase(copy: WorkingCopy, baseTip: string, head: string): Promise<string> {
+  const mergeBase = await copy.query('merge-base', baseTip, head);
+  if (mergeBase) return mergeBase;
+  throw new UserError(
+    '--base and --head share no history here. In a shallow clone, run "git fetch --unshallow" first.',
+  );
 }
 
 /** The subjects of a branch's latest commits serve as a pull request's title and description. */

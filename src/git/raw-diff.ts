@@ -43,7 +43,7 @@ export function parseRawDiff(output: Buffer): ChangeRecord[] {
 }
 
 /** Bytes that are not UTF-8 are written as octal escapes, so that two such paths stay distinct. */
-function decodePath(bytes: string): string {
+export function decodePath(bytes: string): string {
   const path = Buffer.from(bytes, 'latin1').toString();
   return path.includes('\ufffd')
     ? bytes.replace(/[\x80-\xff]/g, (byte) => `\\${byte.charCodeAt(0).toString(8)}`)

@@ -3,7 +3,7 @@ import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { backoffMs, sleep, systemClock } from '../util/clock.js';
 import { UserError } from '../util/errors.js';
-import { type Git, GitError, gitIn } from './git.js';
+import { configEnv, type Git, GitError, gitIn } from './git.js';
 import { type CommitRange, Repository } from './repository.js';
 
 export interface Remote {
@@ -54,14 +54,7 @@ async function createBare(folder: string, remote: Remote): Promise<Git> {
     ['maintenance.auto', 'false'],
     ['fetch.unpackLimit', '1'],
   ];
-  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
-  const env = Object.fromEntries(
-    settings.flatMap(([key, value], index) => [
-      [`GIT_CONFIG_KEY_${first + index}`, key],
-      [`GIT_CONFIG_VALUE_${first + index}`, value],
-    ]),
-  );
-  const git = gitIn(folder, { ...env, GIT_CONFIG_COUNT: String(first + settings.length), GIT_DIR: folder });
+  const git = gitIn(folder, { ...configEnv(settings), GIT_DIR: folder });
   await git(['init', '--bare', '--quiet', '--template=']);
   return git;
 }

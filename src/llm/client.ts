@@ -4,9 +4,9 @@ import { Key, type KeyReport, type TimelineSpan } from '../pool/key.js';
 import { Pool } from '../pool/pool.js';
 import { RedisStore } from '../pool/redis-store.js';
 import { MemoryStore, type PoolStore } from '../pool/store.js';
-import { cached, groupBy } from '../util/collections.js';
+import { cached, groupBy, least, sum } from '../util/collections.js';
 import { digest } from '../util/hash.js';
-import type { Runtime } from '../util/runtime.js';
+import type { RequestActivity, Runtime } from '../util/runtime.js';
 import type { RequestParams } from './adapters/adapter.js';
 import { CacheIndex } from './conversation.js';
 import { Hedger } from './hedger.js';
@@ -53,6 +53,7 @@ export class LlmClient {
   readonly #ledger = new UsageLedger();
   readonly #budget: TokenBudget;
   readonly #fallbacks = new Map<string, string>();
+  #unanswered = 0;
 
   constructor(
     models: readonly ModelConfig[],
@@ -71,6 +72,7 @@ export class LlmClient {
       for (const config of configs) states.set(config, this.#createModel(config, pool, keys));
     }
     this.#models = models.flatMap((config) => states.get(config) ?? []);
+    runtime.watchRequests?.(() => this.#activity());
   }
 
   ask<T>(request: LlmRequest<T>): Promise<LlmResult<T>> {
@@ -82,7 +84,9 @@ export class LlmClient {
       turns: request.prompt.turns && redactor.redactAll(request.prompt.turns),
     };
     const deps = { models: this.#models, clock, redactor, signal, onFallback: this.#recordFallback };
-    return new RetryLoop(deps, { ...request, prompt: this.#cacheIndex.track(prompt) }).run();
+    this.#unanswered += 1;
+    const result = new RetryLoop(deps, { ...request, prompt: this.#cacheIndex.track(prompt) }).run();
+    return result.finally(() => this.#unanswered--);
   }
 
   /** The capacity of the model that would get the next request. */
@@ -121,6 +125,13 @@ export class LlmClient {
       usage: this.#ledger.summary(),
       fallbacks: [...this.#fallbacks].map(([model, reason]) => ({ model, reason })),
     };
+  }
+
+  #activity(): RequestActivity {
+    const inFlight = sum(this.#models, ({ connection }) => connection.pool.inFlight(connection.modelKeys));
+    const elapsed = this.#pools[0]?.elapsed() ?? 0;
+    const cooling = this.#keys.map((key) => key.coolingMs(elapsed)).filter((ms) => ms > 0);
+    return { inFlight, waiting: Math.max(0, this.#unanswered - inFlight), coolingMs: least(cooling, Number) ?? 0 };
   }
 
   #createPool(origin: string, keys: Key[]): Pool {

@@ -60,6 +60,10 @@ export class Key {
     }
   }
 
+  coolingMs(now: number): number {
+    return Math.max(0, (this.#cooldown?.end ?? 0) - now);
+  }
+
   timeline(now: number): TimelineSpan[] {
     return this.#spans.map((span) => ({
       ...span,
@@ -71,7 +75,7 @@ export class Key {
   report(now: number): KeyReport {
     const spans = this.timeline(now);
     const cooling = spans.filter((span) => span.kind === 'cooling');
-    const leftMs = (this.#cooldown?.end ?? 0) - now;
+    const leftMs = this.coolingMs(now);
     const wait = leftMs > 0 ? `told to wait another ${Math.ceil(leftMs / 1000)} s` : undefined;
     const state = wait ? 'cooling' : 'ready';
     return {

@@ -2,12 +2,15 @@ import { styleText } from 'node:util';
 import type { FileReport } from '../review/file-statuses.js';
 import { groupBy } from '../util/collections.js';
 import { displayPath, oneLine, visible } from '../util/text.js';
+import { wrapLine } from '../util/wrap.js';
 import type { Report, ReportedFinding } from './report.js';
 import { filesWith, findingNote, formatLocation, headline, totals, warnings } from './wording.js';
 
 type Style = Parameters<typeof styleText>[0];
 
 const COLOURS = { high: 'red', medium: 'yellow', low: 'blue' } as const;
+// What an 80-column terminal leaves beside the gutter.
+const TEXT_COLUMNS = 71;
 
 export function terminalReport(report: Report, colour: boolean): string {
   const paint = (style: Style, text: string): string => (colour ? styleText(style, text) : text);
@@ -42,7 +45,9 @@ export function terminalReport(report: Report, colour: boolean): string {
   return `${lines.join('\n').replaceAll('##[', '## [')}\n`;
 }
 
-/** Wraps lines at 90 columns. */
 function wrap(text: string): string {
-  return text.replace(/(?=.{91})(.{1,90}) /g, '$1\n');
+  return text
+    .split('\n')
+    .flatMap((line) => wrapLine(line, TEXT_COLUMNS))
+    .join('\n');
 }

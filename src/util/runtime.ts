@@ -14,6 +14,17 @@ export interface Runtime {
   signal: AbortSignal;
   /** The time on `clock` at which the time budget runs out. */
   deadline: number;
+  /** Set by a host that shows live progress. The model client passes it a function to poll. */
+  watchRequests?(read: () => RequestActivity): void;
+}
+
+/** What the requests to models are doing at one moment. */
+export interface RequestActivity {
+  inFlight: number;
+  /** Waiting for a key, or to be tried again. */
+  waiting: number;
+  /** The time until the first cooling key is ready again, or 0 if none is cooling. */
+  coolingMs: number;
 }
 
 export interface RunOptions {

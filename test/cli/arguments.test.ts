@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { readArguments } from '../../src/cli/arguments.js';
+import { COMMANDS } from '../../src/cli/flags.js';
 import { VERSION } from '../../src/util/version.js';
 
 describe('flags', () => {
@@ -18,7 +19,17 @@ describe('flags', () => {
     ['review --base', /--base.* missing/],
     ['review main', /--base and --head/],
     ['review --format xml', /--format must be one of/],
+    ['stats . --format sarif', /--format must be one of text, json, html for stats/],
+    ['stats', /one folder/],
+    ['stats a b', /one folder/],
+    ['review --staged --head x', /--staged.*cannot be used with.*--head/],
+    ['plan --commit x --uncommitted', /cannot be used with/],
+    ['demo --staged', /Unknown option '--staged'/],
   ])('%s is refused', (line, message) => expect(() => readArguments(line.split(' '), {})).toThrow(message));
+});
+
+test('--exclude adds to DIFFPOOL_EXCLUDE', () => {
+  expect(readArguments(['plan', '--exclude', 'b'], { DIFFPOOL_EXCLUDE: 'a' }).inputs.exclude).toBe('a\nb');
 });
 
 test('a boolean flag may stand alone, and an inline value may start with dashes', () => {
@@ -42,7 +53,16 @@ describe('help', () => {
   test("a command's help lists the settings and only its own flags", () => {
     const { text } = readArguments(['bench', '--help'], {});
     expect(text).toMatch(/diffpool bench[\s\S]*--concurrency[\s\S]*--base-url/);
-    expect(text).not.toMatch(/--format|--api-keys/);
+    expect(text).not.toMatch(/--format|--api-keys|--staged|--exclude/);
+  });
+
+  test.each(Object.entries(COMMANDS))('the help of %s fits 80 columns, with examples that parse', (command, spec) => {
+    const { text } = readArguments([command, '--help'], {});
+    expect(text.split('\n').filter((line) => line.length > 80)).toEqual([]);
+    for (const example of spec.examples.filter((line) => line.startsWith('diffpool'))) {
+      expect(text).toContain(example);
+      expect(readArguments(example.replace(/ >.*/, '').split(' ').slice(1), {})).toMatchObject({ command });
+    }
   });
 
   test.each(['--version', '-v'])('%s prints the version', (flag) => {

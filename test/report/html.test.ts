@@ -1,22 +1,13 @@
-import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { chromium } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { FORMATS } from '../../src/report/formats.js';
-import { closeAfterTest } from '../support/pull-request.js';
+import { CHROMIUM, openPage } from '../support/browser.js';
 
 // A report.json of format 1, as release 1.0.0 wrote it.
 const REPORT = JSON.parse(readFileSync('test/fixtures/report-v1.json', 'utf8'));
-const CHROMIUM = spawnSync('sh', ['-c', 'command -v chromium || command -v google-chrome'], {
-  encoding: 'utf8',
-}).stdout.trim();
 
 test.skipIf(!CHROMIUM)('the page filters, follows the colour scheme and loads nothing', async () => {
-  const args = ['--disable-background-networking', '--disable-component-update', '--disable-quic', '--disable-sync'];
-  const page = await closeAfterTest(await chromium.launch({ executablePath: CHROMIUM, args })).newPage();
-  const unexpectedEvents = [];
-  for (const event of ['request', 'pageerror', 'console'])
-    page.on(event, (what) => unexpectedEvents.push(String(what)));
+  const { page, unexpectedEvents } = await openPage();
   await page.setContent(FORMATS.html(REPORT));
   const shown = () => page.locator('article:visible .tag').allTextContents();
   expect(await shown()).toEqual(['high', 'medium', 'low']);
