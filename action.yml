@@ -76,11 +76,11 @@ inputs:
     description: Review everything again.
     default: 'false'
   min-severity:
-    description: "The lowest severity that is posted: `high`, `medium` or `low`. Unset, the config file's value or `medium`."
+    description: 'The lowest severity that is posted: `high`, `medium` or `low`. Unset, it comes from the config file or `defaults`, or is `medium`.'
   fail-on:
-    description: Fail while a finding of this severity or above is open. Not below `min-severity`. Unset, the config file's value or `none`.
+    description: Fail while a finding of this severity or above is open. Not below `min-severity`. Unset, it comes from the config file or `defaults`, or is `none`.
   max-comments:
-    description: Inline comments a run, most severe first. The rest are listed in the summary. Unset, the config file's value or `20`.
+    description: Inline comments a run, most severe first. The rest are listed in the summary. Unset, it comes from the config file or `defaults`, or is `20`.
   exclude:
     description: Globs to skip, on top of the built-in filter. They are never sent, not even as context.
   include:
@@ -90,13 +90,13 @@ inputs:
   language:
     description: The language that findings are written in.
   verify:
-    description: Check each finding with a second request before it is posted. Unset, the config file's value or `true`.
+    description: Check each finding with a second request before it is posted. Unset, it comes from the config file or `defaults`, or is `true`.
   dismiss-by:
-    description: "Who can dismiss a finding: `write` (anyone with write access), `non-author` (the same, except the pull request's author) or `maintain`. Unset, the config file's value or `write`."
+    description: "Who can dismiss a finding: `write` (anyone with write access), `non-author` (the same, except the pull request's author) or `maintain`. Unset, it comes from the config file or `defaults`, or is `write`."
   replies:
-    description: Answer replies in a finding's thread, when the workflow runs on `pull_request_review_comment`. Unset, the config file's value or `true`.
+    description: Answer replies in a finding's thread, when the workflow runs on `pull_request_review_comment`. Unset, it comes from the config file or `defaults`, or is `true`.
   learn:
-    description: Use the reasons given for dismissals on this repository's merged pull requests. Unset, the config file's value or `true`.
+    description: Use the reasons given for dismissals on this repository's merged pull requests. Unset, it comes from the config file or `defaults`, or is `true`.
 outputs:
   status:
     description: '`complete`, `partial`, `unavailable` or `skipped`.'

@@ -1,36 +1,17 @@
 // The files generated from the settings schema. "npm run generate" writes them, and a test checks that they are current.
 import { readFileSync } from 'node:fs';
 import { stringify } from 'yaml';
-import {
-  configSchema,
-  DISMISSERS,
-  INPUT_NAMES,
-  type InputName,
-  inputsSchema,
-  RULE_DEFAULTS,
-  ruleFields,
-} from '../src/config/schema.js';
+import { configSchema, DISMISSERS, INPUT_NAMES, type InputName, ruleFields } from '../src/config/schema.js';
 import { SEVERITIES } from '../src/util/severity.js';
+import { defaults, describe, OUTPUTS, REQUIRED } from './interface.js';
+import { NESTED_ACTION, privateWorkflow, reusableWorkflow } from './reusable-workflow.js';
 
-const REQUIRED: InputName[] = ['api-keys', 'model', 'base-url'];
-const defaults: Record<string, unknown> = { ...RULE_DEFAULTS, ...inputsSchema.parse({}) };
-const describe = (name: InputName): string => inputsSchema.shape[name].description ?? '';
-
-export const OUTPUTS = {
-  status: '`complete`, `partial`, `unavailable` or `skipped`.',
-  high: 'Open findings of high severity, those of earlier pushes included.',
-  medium: 'Open findings of medium severity, those of earlier pushes included.',
-  low: 'Open findings of low severity, those of earlier pushes included.',
-  cost: "This run's cost in US dollars, or empty when a price is unknown.",
-  'report-path': 'The path of `report.json` on the runner. The other formats are in the same folder.',
-};
-
-function actionYml(): string {
+function actionYml(main: string): string {
   const input = (name: InputName): object => {
     // A default here would hide the config file's value.
     if (name in ruleFields)
       return {
-        description: `${describe(name)}${name in defaults ? ` Unset, the config file's value or \`${defaults[name]}\`.` : ''}`,
+        description: `${describe(name)}${name in defaults ? ` Unset, it comes from the config file or \`defaults\`, or is \`${defaults[name]}\`.` : ''}`,
       };
     const value = name === 'github-token' ? `\${{ github.token }}` : defaults[name];
     return {
@@ -45,7 +26,7 @@ function actionYml(): string {
     branding: { icon: 'git-pull-request', color: 'blue' },
     inputs: Object.fromEntries(INPUT_NAMES.map((name) => [name, input(name)])),
     outputs: Object.fromEntries(Object.entries(OUTPUTS).map(([name, description]) => [name, { description }])),
-    runs: { using: 'node24', main: 'dist/action.js' },
+    runs: { using: 'node24', main },
   };
   return `# Written by "npm run generate" from src/config/schema.ts.\n${stringify(action, { lineWidth: 0, singleQuote: true })}`;
 }
@@ -116,5 +97,13 @@ function inputsPage(): string {
 }
 
 export function generatedFiles(): Record<string, string> {
-  return { 'action.yml': actionYml(), 'config.schema.json': configJsonSchema(), 'docs/inputs.md': inputsPage() };
+  const workflow = reusableWorkflow(readFileSync('.github/workflows/review.yml', 'utf8'));
+  return {
+    'action.yml': actionYml('dist/action.js'),
+    [`${NESTED_ACTION}/action.yml`]: actionYml('../../../dist/action.js'),
+    '.github/workflows/review.yml': workflow,
+    '.github/workflows/review-private.yml': privateWorkflow(workflow),
+    'config.schema.json': configJsonSchema(),
+    'docs/inputs.md': inputsPage(),
+  };
 }

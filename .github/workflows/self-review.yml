@@ -2,16 +2,22 @@ name: Self-review
 
 on:
   pull_request:
-    types: [opened, synchronize, reopened, ready_for_review]
+    types: [opened, synchronize, reopened, ready_for_review, edited]
+  pull_request_review_comment:
+    types: [created]
+  issue_comment:
+    types: [created]
+  merge_group:
 
 permissions: {}
 
 jobs:
   review:
-    if: ${{ !github.event.pull_request.draft && vars.DIFFPOOL_MODEL != '' }}
+    if: vars.DIFFPOOL_MODEL != '' && (github.event.comment || !github.event.pull_request.draft)
     permissions:
       contents: read
       pull-requests: write
+      statuses: write
     uses: ./.github/workflows/review.yml
     with:
       model: ${{ vars.DIFFPOOL_MODEL }}
