@@ -1,7 +1,6 @@
 import { readInputs } from './config/inputs.js';
 import { reviewPullRequest } from './github/review-pull-request.js';
 import { ActionsRunner } from './github/runner.js';
-import { readTrigger } from './github/trigger.js';
 import { explain } from './util/errors.js';
 import { withRuntime } from './util/runtime.js';
 
@@ -12,8 +11,6 @@ export async function main(): Promise<void> {
     const folders = runner.folders();
     // This module reads the event file and the proxy settings as it loads, and can throw while doing so.
     const { context: workflow } = await import('@actions/github');
-    const trigger = readTrigger(workflow, inputs['pr-number']);
-    if ('skip' in trigger) return runner.skip(trigger.skip);
     const options = {
       log: runner,
       redactor: runner.redactor,
@@ -21,7 +18,7 @@ export async function main(): Promise<void> {
       temp: folders.temp,
     };
     await withRuntime(options, (runtime, scratch, cancelled) =>
-      reviewPullRequest({ runner, workflow, folders, inputs, trigger, runtime, scratch, cancelled }),
+      reviewPullRequest({ runner, workflow, folders, inputs, runtime, scratch, cancelled }),
     );
   } catch (error) {
     runner.setOutputs('unavailable');

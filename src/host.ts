@@ -1,3 +1,5 @@
+import type { Lesson } from './findings/lessons.js';
+
 import type { CommitRange } from './git/repository.js';
 import type { History } from './history/history.js';
 import type { ChangeDescription } from './prompts/prompt-builder.js';
@@ -8,6 +10,8 @@ import type { ProgressListener } from './review/coverage.js';
 export interface ReviewTarget {
   readonly range: CommitRange;
   readonly description?: ChangeDescription;
+  /** It never rejects. Only checks wait for it. */
+  readonly lessons?: Promise<readonly Lesson[]>;
 }
 
 /** Where a run gets its change from and sends its result to: GitHub or a terminal. */
@@ -15,6 +19,8 @@ export interface Host {
   open(): Promise<ReviewTarget>;
   /** Called before the review and again after it. */
   readHistory(): Promise<History>;
+  /** Called when there is work for the model. */
+  onReviewStart?(): void;
   readonly onProgress: ProgressListener;
   /** Also sets the exit code. */
   publish(result: RunResult): Promise<void>;

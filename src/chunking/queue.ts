@@ -1,5 +1,4 @@
-import type { ChangedFile } from '../diff/changes.js';
-import { type FileSlice, sizeOf, sliceOf, splitSlice } from '../diff/file-slice.js';
+import { type FileSlice, sizeOf, splitSlice } from '../diff/file-slice.js';
 import { reviewOrder } from '../diff/paths.js';
 import { sum } from '../util/collections.js';
 import { groupSlices } from './groups.js';
@@ -27,8 +26,7 @@ export class ChunkQueue {
   readonly #stack: Chunk[];
   #size: number;
 
-  constructor(files: readonly ChangedFile[], conversationChars: number) {
-    const slices = files.map((file) => sliceOf(file));
+  constructor(slices: readonly FileSlice[], conversationChars: number) {
     const groups = groupSlices(slices, maxChunkChars(sizeOf(slices), conversationChars));
     // A large group cannot be evened out at the end, so it starts early.
     const rank = (slices: FileSlice[]): number =>

@@ -47,7 +47,7 @@ class TerminalHost implements Host {
     const report = runtime.redactor.redactAll(buildReport(result, { name: inputs.name, earlierRuns: [] }, false));
     terminal.print(flags.format === 'text' ? terminalReport(report, terminal.colour) : FORMATS[flags.format](report));
     if (!report.files.length) terminal.info(noChangesMessage(flags));
-    const failure = gateFailure(report, result.rules.failOn, inputs['fail-on-incomplete']);
+    const failure = gateFailure(report, result.record.gate);
     if (failure) terminal.fail(failure);
   }
 }

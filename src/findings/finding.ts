@@ -31,6 +31,8 @@ export interface Check {
   readonly severity?: Severity;
   /** The id of an earlier finding that the same fix would answer. */
   readonly duplicateOf?: string;
+  /** The ids of the findings that it could choose from. */
+  readonly comparedWith?: readonly string[];
 }
 
 export interface Finding extends Anchor {
@@ -41,6 +43,10 @@ export interface Finding extends Anchor {
   /** `oneClick` when applying it gives exactly the code that the model meant. */
   readonly suggestion?: { readonly code: string; readonly oneClick: boolean };
   readonly check?: Check;
+  /** The id of an earlier run's finding that is the same defect. */
+  readonly repeats?: string;
+  /** The dismissal on an earlier pull request that keeps it from being posted. */
+  readonly lesson?: { readonly url: string; readonly reason: string };
   /** Why it does not count. */
   readonly discardedFor?: string;
   /** A hash of the code that it was checked against. */
@@ -51,6 +57,6 @@ export interface Finding extends Anchor {
 
 /** Whether a finding goes on the pull request. If its check was unsure, it must be of high severity. */
 export function isPostable(finding: Finding, minSeverity: Severity): boolean {
-  if (finding.discardedFor || !atLeast(finding.severity, minSeverity)) return false;
+  if (finding.discardedFor || finding.lesson || !atLeast(finding.severity, minSeverity)) return false;
   return finding.check?.result !== 'unsure' || finding.severity === 'high';
 }

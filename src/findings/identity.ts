@@ -1,25 +1,19 @@
-// The rules that decide whether two findings are the same, within one run and across runs.
+// Decides whether two findings are the same, within one run and across runs.
 import { sortBy } from '../util/collections.js';
 import { digest } from '../util/hash.js';
 import { similarity, squeeze, wordsIn } from '../util/text.js';
-import type { Anchor, Finding } from './finding.js';
-import type { FingerprintedFinding, ReconciledFinding } from './tracked-finding.js';
+import type { Finding } from './finding.js';
+import type { LineRange, PlacedFinding, ReconciledFinding } from './tracked-finding.js';
 
 // Text similarity, from 0 to 1.
 const CLOSE_WORDING = 0.5;
 const MAX_RELATED = 12;
-const RELATED_TITLE_SIMILARITY = 0.3;
-const NEARBY_LINES = 15;
-
-type LineRange = Pick<Anchor, 'path' | 'side' | 'startLine' | 'line'>;
 
 /** A finding that was raised before another. `lines` is missing when its lines are gone. */
 export interface KnownFinding extends Pick<Finding, 'title' | 'body' | 'byRule'> {
   readonly id: string;
   readonly lines?: LineRange;
 }
-
-type MatchRule = (earlier: ReconciledFinding, current: FingerprintedFinding) => boolean;
 
 export function overlap(a: LineRange, b: LineRange): boolean {
   return a.path === b.path && a.side === b.side && a.startLine <= b.line && b.startLine <= a.line;
@@ -38,7 +32,7 @@ export function isSameDefect(earlier: KnownFinding, finding: Finding): boolean {
   if (isExactRepeat(earlier, finding)) return true;
   // A rule's finding and a model's are about different things, even on the same line.
   if (earlier.byRule || finding.byRule) return false;
-  if (finding.check && finding.check.result !== 'unverified') return finding.check.duplicateOf === earlier.id;
+  if (finding.check?.comparedWith?.includes(earlier.id)) return finding.check.duplicateOf === earlier.id;
   return isOnSameLines(earlier, finding) && hasCloseWording(earlier, finding);
 }
 
@@ -75,43 +69,19 @@ function foldTitle(title: string): string {
   return squeeze(title).toLowerCase().replace(/\.$/, '');
 }
 
-const sameLines: MatchRule = ({ location }, { finding }) => location !== undefined && overlap(location, finding);
-
-/** The same title on a nearby line, or on lines that have been edited since. */
-const sameTitle: MatchRule = ({ tracked, location, finding: alreadyMatched }, { finding }) =>
-  !alreadyMatched &&
-  (location ?? tracked).path === finding.path &&
-  squeeze(tracked.title) === squeeze(finding.title) &&
-  (location ? Math.abs(location.line - finding.line) <= NEARBY_LINES : tracked.state !== 'fixed');
-
-/** The lines were edited in place, and the model reworded the title. */
-const sameNeighbours: MatchRule = ({ tracked, location, finding: alreadyMatched }, { finding, fingerprint }) => {
-  if (alreadyMatched || location || tracked.state === 'fixed' || tracked.path !== finding.path) return false;
-  const neighbours =
-    Number(fingerprint.above === tracked.print.above) + Number(fingerprint.below === tracked.print.below);
-  if (neighbours === 2 && tracked.state === 'open') return true;
-  return neighbours > 0 && similarity(tracked.title, finding.title) >= RELATED_TITLE_SIMILARITY;
-};
-
-/** The ways to match a finding with an earlier one, most reliable first. */
-export const MATCH_RULES: readonly MatchRule[] = [sameLines, sameTitle, sameNeighbours];
-
-/** A rule's finding and a model's finding are about different things, even on the same line. */
-export function sameSource({ tracked }: ReconciledFinding, { finding }: FingerprintedFinding): boolean {
-  return Boolean(tracked.byRule) === Boolean(finding.byRule);
+/**
+ * An earlier finding as the rule sees it. If its lines were edited, those in their place count as its own. If an open
+ * one has no place left, its whole file counts, so that rewriting its code does not pass for a fix.
+ */
+export function asKnown({ tracked, location, editedLines }: ReconciledFinding): KnownFinding {
+  const { id, title, body, byRule, path, side, state } = tracked;
+  const wholeFile = state === 'open' ? { path, side, startLine: 1, line: Number.POSITIVE_INFINITY } : undefined;
+  return { id, title, body, byRule, lines: location ?? editedLines ?? wholeFile };
 }
 
-/** Whether an earlier finding already covers the lines of one that is not postable. */
-export function isAlreadyTracked(finding: Finding, entries: readonly ReconciledFinding[]): boolean {
-  if (finding.discardedFor) return false;
-  return entries.some(
-    (entry) => !entry.finding && entry.tracked.state !== 'fixed' && entry.location && overlap(entry.location, finding),
-  );
-}
-
-/** The same code gets the same id in every run, so that a dismissal still applies if the stored state is lost. */
-export function newId({ finding, fingerprint }: FingerprintedFinding, others: readonly ReconciledFinding[]): string {
-  let id = digest([finding.path, finding.side, fingerprint.lines, fingerprint.above, finding.byRule], 8, 'hex');
-  while (others.some(({ tracked }) => tracked.id === id)) id = digest(id, 8, 'hex');
+/** The same title on the same code gets the same id, so that a dismissal still applies if the stored state is lost. */
+export function newId({ finding, print }: PlacedFinding, taken: ReadonlySet<string>): string {
+  let id = digest([finding.path, finding.side, print.lines, print.above, foldTitle(finding.title)], 8, 'hex');
+  while (taken.has(id)) id = digest(id, 8, 'hex');
   return id;
 }

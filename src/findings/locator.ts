@@ -3,18 +3,13 @@ import type { ChangedFile } from '../diff/changes.js';
 import type { HeadFiles } from '../diff/head-files.js';
 import { type DiffLine, unchangedLines } from '../diff/hunks.js';
 import { cached, least } from '../util/collections.js';
-import { digest } from '../util/hash.js';
-import { squeeze } from '../util/text.js';
 import type { Anchor } from './finding.js';
-import type { Fingerprint, Location, TrackedFinding } from './tracked-finding.js';
-
-interface Row extends DiffLine {
-  hash: string;
-}
+import { hashed, occurrences, type Row, surroundings } from './fingerprint.js';
+import type { Fingerprint, LineRange, Location, TrackedFinding } from './tracked-finding.js';
 
 const MAX_FINGERPRINT_LINES = 8;
-const NEIGHBOURS = 2;
-const REPLACEMENT_LINES = 4;
+// How much longer a finding's lines may have become and still count as edited in place.
+const MAX_GROWTH = 10;
 
 /** Reads the files that these findings are in, under their old and new names, and returns a locator for them. */
 export async function loadLocator(
@@ -29,6 +24,8 @@ export async function loadLocator(
 
 export class FindingLocator {
   readonly #files: Map<string, ChangedFile>;
+  readonly #renames: Map<string | undefined, string>;
+  readonly #neighbours = new Map<string, Pick<Fingerprint, 'above' | 'below'>[]>();
   readonly #rows = new Map<string, Row[]>();
 
   /** `heads` holds the lines, at the head, of every file that is asked about. */
@@ -37,6 +34,7 @@ export class FindingLocator {
     private readonly heads: ReadonlyMap<string, readonly string[] | undefined>,
   ) {
     this.#files = new Map(files.map((file) => [file.path, file]));
+    this.#renames = new Map(files.map((file) => [file.previousPath, file.path]));
   }
 
   fingerprint({ path, side, startLine, line }: Anchor): Fingerprint {
@@ -53,7 +51,7 @@ export class FindingLocator {
 
   /** Undefined when the finding's own lines are gone. */
   locate(tracked: TrackedFinding): Location | undefined {
-    const renamed = [...this.#files.values()].find((file) => file.previousPath === tracked.path)?.path;
+    const renamed = this.#renames.get(tracked.path);
     const inSameFile =
       this.#find(tracked, tracked.path, 0) ?? (renamed === undefined ? undefined : this.#find(tracked, renamed, 0));
     if (inSameFile) return inSameFile;
@@ -67,6 +65,39 @@ export class FindingLocator {
       if (moved) return moved;
     }
     return undefined;
+  }
+
+  /** The changed file that is, or was renamed from, this path. */
+  changedFile(path: string): ChangedFile | undefined {
+    return this.#files.get(path) ?? this.#files.get(this.#renames.get(path) ?? '');
+  }
+
+  /** For a finding whose lines are gone: the lines between its old neighbours, or next to the one that is left. */
+  locateEdited({ path: oldPath, side, line, print }: TrackedFinding): LineRange | undefined {
+    if (side === 'LEFT') return undefined;
+    const path = this.changedFile(oldPath)?.path ?? oldPath;
+    const rows = this.#rowsOf(path, side);
+    const neighbours = this.#neighboursIn(path);
+    const nearest = (matches: (at: number) => boolean): number | undefined =>
+      least([...rows.keys()].filter(matches), (at) => Math.abs((rows[at]?.number ?? 0) - line));
+    const first = nearest((at) => neighbours[at]?.above === print.above);
+    const reach = print.lines.length + MAX_GROWTH;
+    const follows = (at: number): boolean => first === undefined || (at >= first && at < first + reach);
+    const last = nearest((at) => neighbours[at]?.below === print.below && follows(at));
+    const from = first ?? (last === undefined ? undefined : Math.max(0, last - print.lines.length + 1));
+    if (from === undefined) return undefined;
+    const own = rows.slice(from, last === undefined ? from + print.lines.length : last + 1);
+    return { path, side, startLine: own[0]?.number ?? line, line: own.at(-1)?.number ?? line };
+  }
+
+  /** Whether a file holds these lines at the head, or else their neighbours on both sides. */
+  holds(path: string, print: Fingerprint): boolean {
+    const rows = this.#rowsOf(path, 'RIGHT');
+    if (occurrences(rows, print.lines, 'RIGHT').length) return true;
+    const neighbours = this.#neighboursIn(path);
+    return (
+      neighbours.some(({ above }) => above === print.above) && neighbours.some(({ below }) => below === print.below)
+    );
   }
 
   #find(
@@ -111,6 +142,11 @@ export class FindingLocator {
     };
   }
 
+  #neighboursIn(path: string): Pick<Fingerprint, 'above' | 'below'>[] {
+    const rows = this.#rowsOf(path, 'RIGHT');
+    return cached(this.#neighbours, path, () => rows.map((_, at) => surroundings(rows, at, 1, 'RIGHT')));
+  }
+
   #rowsOf(path: string, side: Anchor['side']): Row[] {
     return cached(this.#rows, `${side} ${path}`, () => {
       const head = this.heads.get(path);
@@ -118,36 +154,4 @@ export class FindingLocator {
       return hashed(side === 'LEFT' ? inDiff : head ? unchangedLines(head) : inDiff.filter(({ sign }) => sign !== '-'));
     });
   }
-}
-
-function hashed(lines: readonly DiffLine[]): Row[] {
-  return lines.flatMap((line) => (line.text.trim() ? { ...line, hash: digest(squeeze(line.text), 6) } : []));
-}
-
-function occurrences(rows: readonly Row[], hashes: readonly string[], side: Anchor['side']): number[] {
-  const holds = (row: Row | undefined, hash: string): boolean =>
-    row?.hash === hash && (row.sign === '-') === (side === 'LEFT');
-  return hashes.length
-    ? rows.flatMap((_, at) => (hashes.every((hash, offset) => holds(rows[at + offset], hash)) ? at : []))
-    : [];
-}
-
-function surroundings(
-  rows: readonly Row[],
-  at: number,
-  length: number,
-  side: Anchor['side'],
-): Omit<Fingerprint, 'lines' | 'copies'> {
-  const slice = (from: number, to: number): Row[] => rows.slice(Math.max(0, from), to);
-  const joined = (some: Row[]): string =>
-    digest(
-      some.map(({ hash }) => hash),
-      6,
-    );
-  const near = slice(at - REPLACEMENT_LINES, at + length + REPLACEMENT_LINES);
-  return {
-    above: joined(slice(at - NEIGHBOURS, at)),
-    below: joined(slice(at + length, at + length + NEIGHBOURS)),
-    replacement: side === 'LEFT' ? joined(near.filter(({ sign }) => sign === '+')) : undefined,
-  };
 }

@@ -1,7 +1,7 @@
 // A finding as it is stored between runs. The field names are part of the stored format.
 import * as z from 'zod';
 import { SEVERITIES } from '../util/severity.js';
-import type { Anchor, Finding } from './finding.js';
+import type { Anchor, Check, Finding } from './finding.js';
 
 /** Hashes that identify a finding's lines wherever they move. */
 const fingerprintSchema = z.object({
@@ -14,8 +14,10 @@ const fingerprintSchema = z.object({
   replacement: z.string().optional(),
 });
 
+const hex = z.string().regex(/^[0-9a-f]+$/);
+
 export const trackedFindingSchema = z.object({
-  id: z.string().regex(/^[0-9a-f]+$/),
+  id: hex,
   path: z.string(),
   side: z.enum(['LEFT', 'RIGHT']),
   line: z.int(),
@@ -23,21 +25,33 @@ export const trackedFindingSchema = z.object({
   title: z.string(),
   body: z.string(),
   print: fingerprintSchema,
-  state: z.enum(['open', 'fixed', 'dismissed']),
+  /** What the pull request changed when this was found: its lines or those next to them, or only its file. */
+  changed: z.enum(['lines', 'file']).optional(),
+  state: z.enum(['open', 'fixed', 'dismissed', 'withdrawn', 'obsolete']),
   /** `pending` should be inline but has not been posted yet. The summary shows it until then. */
-  placement: z.enum(['inline', 'summary', 'pending']),
-  unverified: z.boolean().optional(),
+  placement: z.enum(['inline', 'summary', 'pending', 'artifact']),
   byRule: z.boolean().optional(),
-  evidence: z.string().optional(),
-  fixedIn: z
-    .string()
-    .regex(/^[0-9a-f]+$/)
-    .optional(),
+  unverified: z.boolean().optional(),
+  /** The reason that its check gave for being unsure. */
+  unsure: z.string().optional(),
+  /** The dismissal on an earlier pull request that keeps it from being posted. */
+  lesson: z.object({ url: z.string(), reason: z.string() }).optional(),
+  /** The names and places that prove it, and a hash of the code that it was last checked against. */
+  cites: z.array(z.string()).optional(),
+  evidenceHash: z.string().optional(),
+
+  fixedIn: hex.optional(),
+  /** Who dismissed it, or whose reply withdrew it, and the address of that comment. */
   dismissedBy: z.string().optional(),
-  /** The thread was seen resolved after the dismissal, so if it is open now, someone reopened it. */
+  dismissalUrl: z.string().optional(),
+  reason: z.string().optional(),
+  /** Why it is open although its thread was resolved, or although its lines are gone. */
+  stillOpen: z.enum(['not-fixed', 'not-allowed', 'moved']).optional(),
+  /** The thread's being resolved has been accounted for. If it is open now, someone reopened it. */
   threadClosed: z.boolean().optional(),
-  /** The id of the latest dismiss comment that has been applied. */
+  /** The ids of the latest comments that were applied, in the conversation and in threads, which count separately. */
   command: z.number().optional(),
+  threadCommand: z.number().optional(),
 });
 
 export type Fingerprint = Readonly<z.output<typeof fingerprintSchema>>;
@@ -45,16 +59,19 @@ export type TrackedFinding = Readonly<z.output<typeof trackedFindingSchema>>;
 export type FindingState = TrackedFinding['state'];
 export type Placement = TrackedFinding['placement'];
 
+export type LineRange = Pick<Anchor, 'path' | 'side' | 'startLine' | 'line'>;
+
 /** Where an earlier finding's lines are now. */
 export interface Location extends Anchor {
   /** False for removed lines whose replacement has changed since. */
   readonly intact: boolean;
 }
 
-/** A finding of this run, with the fingerprint of its lines. */
-export interface FingerprintedFinding {
+/** A finding of this run, with what is stored about its place. */
+export interface PlacedFinding {
   readonly finding: Finding;
-  readonly fingerprint: Fingerprint;
+  readonly print: Fingerprint;
+  readonly changed: TrackedFinding['changed'];
 }
 
 /** A tracked finding, with what this run knows about it. */
@@ -62,7 +79,15 @@ export interface ReconciledFinding {
   readonly tracked: TrackedFinding;
   /** Missing when its lines are gone. */
   readonly location?: Location;
+  /** When its lines are gone: those that now stand in their place. */
+  readonly editedLines?: LineRange;
   /** Set when this run found it. */
   readonly finding?: Finding;
+  /** Set when this run checked it. */
+  readonly check?: Check;
+  /** Its thread was resolved after its lines changed. */
+  readonly fixClaimed?: boolean;
+  /** The address of its thread. */
+  readonly url?: string;
   readonly isNew: boolean;
 }

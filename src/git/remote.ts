@@ -28,14 +28,17 @@ export interface FetchTarget {
   head: string;
   /** When the host cannot supply these, git works them out from the commit history. */
   fork?: BaseCommits;
+  /** The commit to read the rules from, when it is not the base branch's tip. */
+  rulesCommit?: string;
 }
 
 /** Fetches the three commits of a pull request into a temporary bare repository, without the history between them. */
 export async function openRemoteRange(remote: Remote, target: Promise<FetchTarget>): Promise<CommitRange> {
   const folder = join(remote.scratch, 'repository');
-  const [git, { baseBranch, head, fork }] = await Promise.all([createBare(folder, remote), target]);
+  const [git, { baseBranch, head, fork, rulesCommit }] = await Promise.all([createBare(folder, remote), target]);
   await borrowObjects(folder, remote.workspace);
-  const { baseTip, mergeBase } = fork ?? (await findBaseCommits(remote, baseBranch, head));
+  const { baseTip: branchTip, mergeBase } = fork ?? (await findBaseCommits(remote, baseBranch, head));
+  const baseTip = rulesCommit ?? branchTip;
   const wanted = [...new Set([baseTip, mergeBase, head])];
   const present = (await git(['cat-file', '--batch-check'], { input: `${wanted.join('\n')}\n` })).toString();
   const missing = wanted.filter((id) => present.includes(`${id} missing`));

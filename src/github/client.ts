@@ -1,28 +1,11 @@
 import { Octokit } from '@octokit/rest';
 import pLimit from 'p-limit';
 import { fetch } from 'undici';
-import * as z from 'zod';
 import { backoffMs, type Clock, sleep } from '../util/clock.js';
-import { messageOf } from '../util/errors.js';
 import type { Log } from '../util/log.js';
 import { dispatcher } from '../util/network.js';
-import { shorten } from '../util/text.js';
 import { VERSION } from '../util/version.js';
-
-/** `status` is 0 when there was no response. */
-export class GitHubError extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-    readonly limitedForMs?: number,
-  ) {
-    super(message);
-  }
-
-  get forbidden(): boolean {
-    return (this.status === 403 || this.status === 404) && this.limitedForMs === undefined;
-  }
-}
+import { GitHubError, toGitHubError } from './errors.js';
 
 export interface ClientOptions {
   token: string;
@@ -31,22 +14,30 @@ export interface ClientOptions {
   repo: { owner: string; repo: string };
   clock: Clock;
   log: Log;
+  /** The time on `clock` at which the time budget runs out. */
+  deadline: number;
   /** Ends waits and retries, once the job has been cancelled. */
   cancelled: AbortSignal;
 }
 
-const MAX_ATTEMPTS = 4;
-const TIMEOUT_MS = 30_000;
-const MAX_WAIT_MS = 5 * 60_000;
+export interface CallOptions {
+  /** False for a call that is not worth waiting for. */
+  retry?: boolean;
+  /** A failed write may still have been saved. If repeating it is unsafe, this tells before a retry. */
+  wasSaved?(): Promise<boolean>;
+}
+
+const TIMEOUT_MS = { usual: 30_000, afterDeadline: 8000 };
+const OUTAGE_MS = 40_000;
+// GitHub may list a write only this long after it reported an error for it.
+const LATE_WRITE_MS = 6000;
+// A review that used its whole time budget still has this long to wait for GitHub.
+const GRACE_MS = 10_000;
+const MAX_LIMIT_WAIT_MS = 5 * 60_000;
+// These are tried only a few times, since they do not mean that GitHub is down.
+const MAX_REFUSALS = 4;
 // GitHub asks for a second between writes when there are many.
 const WRITES = { unspaced: 6, gapMs: 1000 };
-
-const octokitErrorSchema = z.object({
-  status: z.number().optional(),
-  errors: z.array(z.object({ type: z.string().optional() })).optional(),
-  headers: z.record(z.string(), z.unknown()).optional(),
-  response: z.object({ headers: z.record(z.string(), z.unknown()).optional() }).optional(),
-});
 
 /** Calls GitHub within its rate limits. Octokit's retry plugin is not used, because it could post a comment twice. */
 export class GitHubClient {
@@ -55,11 +46,15 @@ export class GitHubClient {
   readonly #writeQueue = pLimit(1);
   #writes = 0;
   #limitedUntil = 0;
+  /** Since when every call has failed. An outage is waited out once, and not again for each call. */
+  #failingSince?: number;
 
   constructor(private readonly options: ClientOptions) {
     this.repo = options.repo;
-    const fetchWithTimeout = (url: string, init: object): unknown =>
-      fetch(url, { ...init, dispatcher: dispatcher(), signal: AbortSignal.timeout(TIMEOUT_MS) });
+    const fetchWithTimeout = (url: string, init: object): unknown => {
+      const timeoutMs = Math.min(TIMEOUT_MS.usual, Math.max(TIMEOUT_MS.afterDeadline, this.#msLeft()));
+      return fetch(url, { ...init, dispatcher: dispatcher(), signal: AbortSignal.timeout(Math.ceil(timeoutMs)) });
+    };
     const silent = (): void => {};
     const log = { debug: silent, info: silent, warn: silent, error: silent };
     this.octokit = new Octokit({
@@ -75,68 +70,66 @@ export class GitHubClient {
     return this.octokit.graphql(query, { ...variables, baseUrl: this.options.graphqlUrl.replace(/\/graphql$/, '') });
   }
 
-  /** `call` receives the number of failed attempts so far. */
-  read<T>(call: (failures: number) => Promise<T>, maxAttempts = MAX_ATTEMPTS): Promise<T> {
-    return this.#withRetries(call, maxAttempts, async () => false) as Promise<T>;
+  /** Whether writes that the next run can make up for should be left to it. */
+  get isOutOfTime(): boolean {
+    return this.options.cancelled.aborted || this.#msLeft() <= 0;
   }
 
-  /** A failed write may still have been saved. If repeating it is unsafe, pass `wasSaved` to check before a retry. */
-  async write(call: () => Promise<unknown>, wasSaved: () => Promise<boolean> = async () => false): Promise<void> {
+  /** `call` receives the number of failed attempts so far. */
+  read<T>(call: (failures: number) => Promise<T>, options: Pick<CallOptions, 'retry'> = {}): Promise<T> {
+    return this.#withRetries(call, options) as Promise<T>;
+  }
+
+  async write(call: () => Promise<unknown>, options: CallOptions = {}): Promise<void> {
     await this.#writeQueue(async () => {
       if (++this.#writes > WRITES.unspaced) await sleep(this.options.clock, WRITES.gapMs, this.options.cancelled);
-      await this.#withRetries(call, MAX_ATTEMPTS, wasSaved);
+      await this.#withRetries(call, options);
     });
   }
 
-  async #withRetries<T>(
-    call: (failures: number) => Promise<T>,
-    maxAttempts: number,
-    wasSaved: () => Promise<boolean>,
-  ): Promise<T | undefined> {
+  #msLeft(): number {
+    return this.options.deadline + GRACE_MS - this.options.clock.now();
+  }
+
+  async #withRetries<T>(call: (failures: number) => Promise<T>, options: CallOptions): Promise<T | undefined> {
     const { clock, log, cancelled } = this.options;
+    const { retry = true, wasSaved } = options;
+    const start = clock.now();
+    await this.#waitForLimit();
     for (let failures = 0; ; failures++) {
-      const waitMs = this.#limitedUntil - clock.now();
-      if (waitMs > 0 && waitMs <= MAX_WAIT_MS) await sleep(clock, waitMs, cancelled);
-      if (waitMs > MAX_WAIT_MS || (waitMs > 0 && cancelled.aborted)) {
-        throw new GitHubError(429, `GitHub's rate limit lasts another ${Math.ceil(waitMs / 1000)} s`, waitMs);
-      }
       try {
-        return await call(failures);
+        const result = await call(failures);
+        this.#failingSince = undefined;
+        return result;
       } catch (thrown) {
         const error = toGitHubError(thrown, clock.now(), failures);
+        if (!error.temporary) throw error;
         if (error.limitedForMs !== undefined) {
           this.#limitedUntil = Math.max(this.#limitedUntil, clock.now() + error.limitedForMs);
-          log.info(`Rate limited by GitHub. Waiting ${Math.ceil(error.limitedForMs / 1000)} s.`);
-        } else if (error.status >= 400 && error.status < 500) throw error;
-        else {
-          if (failures + 1 < maxAttempts) await sleep(clock, backoffMs(clock, failures), cancelled);
-          if (await wasSaved()) return undefined;
+          log.info(`Rate limited by GitHub for ${Math.ceil(error.limitedForMs / 1000)} s.`);
         }
-        if (failures + 1 >= maxAttempts) throw error;
+        const isOutage = error.status === 0 || error.status >= 500;
+        if (isOutage && retry) this.#failingSince ??= clock.now();
+        const failingMs = clock.now() - Math.min(start, this.#failingSince ?? start);
+        const waitMs = isOutage && wasSaved ? LATE_WRITE_MS : backoffMs(clock, failures);
+        const isSpent = isOutage ? failingMs > OUTAGE_MS : failures + 1 >= MAX_REFUSALS;
+        if (!retry || isSpent || cancelled.aborted || waitMs > this.#msLeft()) throw error;
+        await sleep(clock, waitMs, cancelled);
+        await this.#waitForLimit();
+        // Another run may have made the same write during the wait.
+        if (await wasSaved?.()) return undefined;
       }
     }
   }
-}
 
-function toGitHubError(thrown: unknown, now: number, failures: number): GitHubError {
-  const details = octokitErrorSchema.safeParse(thrown).data ?? {};
-  const headers = details.response?.headers ?? details.headers ?? {};
-  const message = messageOf(thrown).replace(/ - https:\S+$/, '');
-  // GraphQL responds with 200 and puts the error type in the body.
-  const status =
-    details.status ??
-    { FORBIDDEN: 403, NOT_FOUND: 404, RATE_LIMITED: 429, RATE_LIMIT: 429 }[details.errors?.[0]?.type ?? ''] ??
-    0;
-  const exhausted = headers['x-ratelimit-remaining'] === '0';
-  const limited =
-    status === 429 ||
-    ([403, 422].includes(status) &&
-      (/rate limit|abuse|too quickly/i.test(message) || 'retry-after' in headers || (exhausted && status === 403)));
-  const untilReset = exhausted ? Math.max(0, Number(headers['x-ratelimit-reset']) * 1000 - now) + 1000 : Number.NaN;
-  const waitMs = [Number(headers['retry-after']) * 1000, untilReset, 60_000 * 2 ** failures].find((ms) => ms >= 0);
-  return new GitHubError(
-    status,
-    `${status ? `HTTP ${status}: ` : ''}${shorten(message, 300)}`,
-    limited ? waitMs : undefined,
-  );
+  async #waitForLimit(): Promise<void> {
+    const { clock, cancelled } = this.options;
+    const waitMs = this.#limitedUntil - clock.now();
+    if (waitMs <= 0) return;
+    if (waitMs <= Math.min(MAX_LIMIT_WAIT_MS, this.#msLeft())) {
+      await sleep(clock, waitMs, cancelled);
+      if (!cancelled.aborted) return;
+    }
+    throw new GitHubError(429, `GitHub's rate limit lasts another ${Math.ceil(waitMs / 1000)} s`, waitMs);
+  }
 }

@@ -1,123 +1,162 @@
 import { join } from 'node:path';
 import { openRemoteRange } from '../git/remote.js';
 import { type History, NO_HISTORY } from '../history/history.js';
+import { isFinished } from '../history/stored-state.js';
 import type { Host, ReviewTarget } from '../host.js';
-import { gateFailure, incompleteMessage } from '../report/gate.js';
-import { buildReport } from '../report/report.js';
-import type { RunResult } from '../report/run-result.js';
+import { type CommitStatus, commitStatus, gateFailure, incompleteMessage } from '../report/gate.js';
+import { buildReport, type Report } from '../report/report.js';
+import { type RunResult, stateOf } from '../report/run-result.js';
 import { headline, shortId, totals } from '../report/wording.js';
 import type { ProgressListener } from '../review/coverage.js';
-import { UserError } from '../util/errors.js';
-import { shorten } from '../util/text.js';
-import type { ActionContext } from './action-context.js';
+import { messageOf } from '../util/errors.js';
+import { type ActionContext, repositoryName, runUrl } from './action-context.js';
 import { loadUploader, uploadReport, writeReport } from './artifact.js';
-import { GitHubClient } from './client.js';
+import { setCommitStatus } from './commit-status.js';
+import { HistoryReader } from './history-reader.js';
+import { readLessons } from './lessons.js';
 import { Publisher, type PublishResult } from './publisher.js';
-import { type CommitStatus, readPullRequest, setCommitStatus, writeAccessChecker } from './pull-request.js';
-
-const MAX_STATUS_CHARS = 140;
+import { readPullRequest } from './pull-request.js';
+import type { PullRequestRef } from './pull-request-history.js';
+import type { Trigger } from './trigger.js';
 
 /** Fetches a pull request, and publishes to its comments, the job summary, an artifact and a commit status. */
 export class GitHubHost implements Host {
   readonly onProgress: ProgressListener;
-  readonly canWrite: (login: string) => Promise<boolean>;
-  readonly #client: GitHubClient;
-  readonly #token: string;
-  readonly #repository: string;
-  readonly #runUrl: string;
-  #publisher?: Publisher;
+  /** Missing when the run keeps no history, as with `comment: false`. */
+  readonly history?: HistoryReader;
+  #target?: Promise<ReviewTarget>;
   #head?: string;
   #outdated = false;
+  #hasReadHistory = false;
 
+  /** A run without secrets leaves the comments alone, unless a person's comment started it. */
   constructor(
     private readonly context: ActionContext,
-    private readonly options: { postComments: boolean },
+    private readonly trigger: Trigger,
+    private readonly ref: PullRequestRef,
+    private readonly hasSecrets: boolean,
   ) {
-    const { runner, workflow, inputs, trigger, runtime, cancelled } = context;
-    const { repo, apiUrl, graphqlUrl } = workflow;
-    const token = inputs['github-token'];
-    if (!token) throw new UserError("github-token is empty. Leave it out to use the job's own token.");
-    const { clock, log } = runtime;
-    this.#token = token;
-    this.#client = new GitHubClient({ token, apiUrl, graphqlUrl, repo, clock, log, cancelled });
-    this.#repository = `${repo.owner}/${repo.repo}`;
-    this.#runUrl = `${workflow.serverUrl}/${this.#repository}/actions/runs/${workflow.runId}`;
     this.#head = trigger.head;
-    this.canWrite = writeAccessChecker(this.#client);
-    this.onProgress = runner.progress();
+    this.onProgress = context.runner.progress();
+    // Created first, so that it reads the comments while git fetches.
+    if (context.inputs.comment) this.history = new HistoryReader(ref);
   }
 
-  async open(): Promise<ReviewTarget> {
-    const { runner, workflow, folders, inputs, trigger, runtime, scratch } = this.context;
-    const { log, redactor, signal } = runtime;
-    if (this.options.postComments) {
-      const { number, dismissals } = trigger;
-      const target = { client: this.#client, number, name: inputs.name, canWrite: this.canWrite, log, redactor };
-      // Created first, so that it reads the comments while git fetches.
-      this.#publisher = new Publisher(target, dismissals);
-    }
-
-    const credential = Buffer.from(`x-access-token:${this.#token}`).toString('base64');
-    redactor.add(credential);
-    const url = `${workflow.serverUrl}/${this.#repository}`;
-    const remote = { url, authorization: `basic ${credential}`, workspace: folders.workspace, scratch, signal };
-    const pullRequest = readPullRequest(this.#client, trigger).then((pull) => {
-      // Set before the fetch ends, so that a failed fetch still gets a commit status.
-      this.#head = pull.head;
-      this.#outdated = pull.outdated;
-      return pull;
-    });
-    const range = await openRemoteRange(remote, pullRequest);
-    const { description } = await pullRequest;
-    runner.info(`Reviewing ${shortId(range.mergeBase)}...${shortId(range.head)} of pull request ${trigger.number}.`);
-    return { range, description };
+  open(): Promise<ReviewTarget> {
+    this.#target ??= this.#fetch();
+    return this.#target;
   }
 
   async readHistory(): Promise<History> {
-    return this.#publisher?.readHistory() ?? NO_HISTORY;
+    const reading = this.#hasReadHistory
+      ? this.history?.read()
+      : this.history?.initial.then(() => this.history?.latest);
+    this.#hasReadHistory = true;
+    return (await reading) ?? NO_HISTORY;
   }
 
-  async publish(result: RunResult): Promise<void> {
-    const { runner, folders, inputs, runtime } = this.context;
+  onReviewStart(): void {
+    // Writes are sent in order, so this cannot overtake the final status.
+    void this.setStatus({ state: 'pending', description: 'Reviewing' });
+  }
+
+  async publish(reviewed: RunResult): Promise<void> {
+    const { runner, inputs, runtime } = this.context;
     // The uploader is large, so it loads while the comments are posted. The upload reports a failure to load.
     loadUploader().catch(() => {});
-    const { report, delivery, failure: historyFailure } = await this.#postComments(result);
+    const { result, report, delivery, failure: historyFailure } = await this.#postComments(reviewed);
 
-    const folder = await writeReport(report, folders.temp);
-    const failure = historyFailure ?? gateFailure(report, result.rules.failOn, inputs['fail-on-incomplete']);
-    runner.setOutputs(report.status, report.counts, join(folder, 'report.json'));
+    const unknown: CommitStatus = { state: 'error', description: 'The earlier findings could not be read' };
+    const status = this.setStatus(historyFailure ? unknown : commitStatus(stateOf(result)));
+    const folder = await this.#writeReport(report);
+    const reportPath = folder && join(folder, 'report.json');
+    runner.setOutputs(report.status, { counts: report.counts, reportPath, cost: report.usage.cost });
     const [delivered] = await Promise.all([
       delivery,
       runner.writeSummary(report, result.rules.sources),
-      uploadReport(folder, inputs.name, inputs['retention-days'], runtime),
-      this.setStatus(failure ? 'failure' : 'success', headline(report)),
+      folder && uploadReport(folder, inputs.name, inputs['retention-days'], runtime),
+      status,
     ]);
     if (delivered === 'undelivered') runner.annotate(report);
     if (delivered === 'superseded') runner.notice('A newer commit has been reviewed, so the summary was not updated.');
     runner.info(`${headline(report)}. ${totals(report)}.`);
 
+    const failure = historyFailure ?? gateFailure(report, result.record.gate);
     const incomplete = incompleteMessage(report);
     if (failure) runner.fail(failure);
     else if (incomplete) runner.warn(incomplete);
   }
 
-  async setStatus(state: CommitStatus['state'], description: string): Promise<void> {
-    const { inputs, runner } = this.context;
-    if (!this.#head || !inputs.comment) return;
-    const warning = await setCommitStatus(this.#client, {
-      sha: this.#head,
-      context: inputs.name,
-      state,
-      description: shorten(description, MAX_STATUS_CHARS),
-      target_url: this.#runUrl,
+  async setStatus(status: CommitStatus): Promise<void> {
+    if (this.#head) await setCommitStatus(this.context, this.ref.client, this.#head, status);
+  }
+
+  /** After an error. A run that was cancelled or has no keys does not replace the result of a finished review. */
+  async setErrorStatus(): Promise<void> {
+    const state = (await this.history?.initial) && (this.history?.latest ?? this.history?.first)?.state;
+    const keepsResult = (this.context.cancelled.aborted || !this.hasSecrets) && isFinished(state, this.#head ?? '');
+    await this.setStatus(
+      keepsResult ? commitStatus(state) : { state: 'error', description: 'The review could not run' },
+    );
+  }
+
+  async #fetch(): Promise<ReviewTarget> {
+    const { trigger, ref } = this;
+    const { runner, workflow, folders, inputs, runtime, scratch } = this.context;
+    const credential = Buffer.from(`x-access-token:${inputs['github-token']}`).toString('base64');
+    runtime.redactor.add(credential);
+    const url = `${workflow.serverUrl}/${repositoryName(workflow)}`;
+    const { signal } = runtime;
+    const remote = { url, authorization: `basic ${credential}`, workspace: folders.workspace, scratch, signal };
+    const pullRequest = readPullRequest(ref.client, trigger).then((pull) => {
+      // Set before the fetch ends, so that a failed fetch still gets a commit status.
+      this.#head = pull.head;
+      this.#outdated = pull.outdated;
+      return pull;
     });
-    if (warning) runner.warn(warning);
+    // The config file is not known yet, so the lessons are read unless an input rules them out.
+    const isReply = trigger.comment !== undefined && !trigger.comment.command;
+    const mayLearn = this.hasSecrets && !isReply && inputs.learn !== false && inputs.verify !== false;
+    const lessons = mayLearn
+      ? pullRequest.then(
+          () => readLessons(ref, runtime),
+          () => [],
+        )
+      : undefined;
+    const range = await openRemoteRange(remote, pullRequest);
+    const { description } = await pullRequest;
+    runner.info(`Reviewing ${shortId(range.mergeBase)}...${shortId(range.head)} of pull request ${trigger.number}.`);
+    return { range, description, lessons };
   }
 
   async #postComments(result: RunResult): Promise<PublishResult> {
-    const { inputs, trigger, runtime } = this.context;
-    const info = { name: inputs.name, repository: this.#repository, pullRequest: trigger.number, run: this.#runUrl };
-    if (this.#publisher) return this.#publisher.publish(result, info, this.#outdated);
-    return { report: runtime.redactor.redactAll(buildReport(result, { ...info, earlierRuns: [] }, false)) };
+    const { history, trigger } = this;
+    const { workflow, inputs, runtime } = this.context;
+    const { log, redactor } = runtime;
+    const { head, base } = result.record;
+    const info = {
+      name: inputs.name,
+      repository: repositoryName(workflow),
+      pullRequest: trigger.number,
+      run: runUrl(workflow),
+    };
+    if (history && (this.hasSecrets || (trigger.comment && isFinished(history.latest?.state, head, base)))) {
+      const target = { ...this.ref, head, rules: result.rules, log, redactor };
+      return new Publisher(target, history, this.#outdated).publish(result, info);
+    }
+    return { result, report: redactor.redactAll(buildReport(result, { ...info, earlierRuns: [] }, false)) };
+  }
+
+  /** A full disk must not cost the outputs, the annotations and the job summary. */
+  async #writeReport(report: Report): Promise<string | undefined> {
+    const { runner, folders } = this.context;
+    try {
+      return await writeReport(report, folders.temp);
+    } catch (error) {
+      runner.warn(
+        `The report could not be written (${messageOf(error)}), so there is no artifact. Free some disk space.`,
+      );
+      return undefined;
+    }
   }
 }

@@ -1,12 +1,25 @@
 // The hidden first line that identifies a comment as ours and carries its stored data.
+import * as z from 'zod';
 import { type TrackedFinding, trackedFindingSchema } from '../findings/tracked-finding.js';
 import { pack, type StoredState, stateSchema, unpack } from '../history/stored-state.js';
+import { withoutStateNote } from '../report/thread-comment.js';
 
-type Kind = 'summary' | 'finding';
+type Kind = 'summary' | 'finding' | 'answer';
 
-const FIXED_NOTE = /^\*\*Fixed\*\* in [0-9a-f]+\.\s*/;
+const answerSchema = z.object({
+  /** The id of the comment that it answers. */
+  to: z.number(),
+  /** Set when it withdraws its thread's finding: whose reply was accepted, and what they wrote. */
+  withdrawn: z.object({ by: z.string(), reason: z.string() }).optional(),
+});
+export type Answer = z.output<typeof answerSchema>;
 
 const markerStart = (kind: Kind, name: string): string => `<!-- diffpool:${kind}:${encodeURIComponent(name)} `;
+
+/** Whether a comment was written by diffpool, under any name. */
+export function hasMarker(body: string): boolean {
+  return body.startsWith('<!-- diffpool:');
+}
 
 /** Only a marker at the very start counts, since anything later may be quoted text. */
 function parseMarker(kind: Kind, name: string, body: string): { packed: string; text: string } | undefined {
@@ -17,8 +30,12 @@ function parseMarker(kind: Kind, name: string, body: string): { packed: string; 
     : undefined;
 }
 
+function withMarker(kind: Kind, name: string, data: object, text: string): string {
+  return `${markerStart(kind, name)}${pack(data)} -->\n${text}`;
+}
+
 export function summaryBody(name: string, state: StoredState, text: string): string {
-  return `${markerStart('summary', name)}${pack(state)} -->\n${text}`;
+  return withMarker('summary', name, state, text);
 }
 
 /** Someone's edit may have pushed the marker down. */
@@ -30,31 +47,33 @@ export function readState(name: string, body: string): StoredState | undefined {
   return unpack(parseMarker('summary', name, body)?.packed ?? '', stateSchema);
 }
 
-/** The marker leaves out the finding's body, which is read back from the comment's text. */
 export function findingBody(name: string, tracked: TrackedFinding, text: string): string {
-  return `${markerStart('finding', name)}${pack({ ...tracked, body: '', placement: 'inline' })} -->\n${text}`;
+  return withMarker('finding', name, { ...tracked, placement: 'inline' }, text);
 }
 
 export function readFinding(
   name: string,
   body: string,
   editedByOther: boolean,
-): { finding: TrackedFinding; markedFixed: boolean; text: string } | undefined {
-  const parts = parseMarker(
-    'finding',
-    name,
-    editedByOther ? body.slice(Math.max(0, body.indexOf(markerStart('finding', name)))) : body,
-  );
+): { finding: TrackedFinding; text: string } | undefined {
+  const from = editedByOther ? Math.max(0, body.indexOf(markerStart('finding', name))) : 0;
+  const parts = parseMarker('finding', name, body.slice(from));
   const finding = parts && unpack(parts.packed, trackedFindingSchema);
   if (!finding) return undefined;
-  const text = parts.text.replace(FIXED_NOTE, '');
-  const findingText = text
+  // In format 1 the body is not in the marker. It stands between the title and the footer.
+  const shownBody = withoutStateNote(parts.text)
     .split(/\r?\n\r?\n/)
     .slice(1, -1)
     .join('\n\n');
-  return { finding: { ...finding, body: findingText }, markedFixed: finding.state === 'fixed' && !editedByOther, text };
+  return { finding: { ...finding, body: finding.body || shownBody }, text: parts.text };
 }
 
-export function withFixedNote(text: string, commit: string | undefined): string {
-  return commit ? `**Fixed** in ${commit.slice(0, 7)}.\n\n${text}` : text;
+export function answerBody(name: string, answer: Answer, text: string): string {
+  return withMarker('answer', name, answer, text);
+}
+
+export function readAnswer(name: string, body: string): (Answer & { text: string }) | undefined {
+  const parts = parseMarker('answer', name, body);
+  const answer = parts && unpack(parts.packed, answerSchema);
+  return answer && { ...answer, text: parts.text };
 }

@@ -1,17 +1,21 @@
 // Posts new findings as the inline comments of one review.
+
+import type { Rules } from '../config/rules.js';
 import type { Placement, ReconciledFinding } from '../findings/tracked-finding.js';
-import { inlineComment } from '../report/comments.js';
 import { reportTracked } from '../report/report.js';
+import { threadComment } from '../report/thread-comment.js';
 import type { Log } from '../util/log.js';
 import type { Redactor } from '../util/redactor.js';
 import { mostSevereFirst } from '../util/severity.js';
-import { count, shorten } from '../util/text.js';
-import { GitHubError } from './client.js';
+import { count } from '../util/text.js';
+import { withoutOwnDraft } from './drafts.js';
+import { GitHubError } from './errors.js';
 import { findingBody } from './markers.js';
 import { type PullRequestRef, readPullRequestHistory } from './pull-request-history.js';
 
 export interface PostingTarget extends PullRequestRef {
   readonly head: string;
+  readonly rules: Pick<Rules, 'maxComments' | 'replies'>;
   readonly log: Log;
   readonly redactor: Redactor;
 }
@@ -32,23 +36,17 @@ interface ReviewComment {
   start_side?: string;
 }
 
-// Escaping can make a text five times as long, and a comment holds 65,536 characters.
-const MAX_BODY_CHARS = 8000;
 // These errors concern the whole review, so a smaller one would fail too. They may be gone by the next run.
 const WHOLE_REVIEW_REJECTED = /commit|pending review|locked/i;
 
-export async function postFindings(
-  target: PostingTarget,
-  entries: readonly ReconciledFinding[],
-  maxComments: number,
-): Promise<PostResult> {
+export async function postFindings(target: PostingTarget, entries: readonly ReconciledFinding[]): Promise<PostResult> {
   const pending = entries.filter(
     ({ tracked, location }) => tracked.state === 'open' && tracked.placement === 'pending' && location?.intact,
   );
   const inline = pending
     .filter(({ location }) => location?.inDiff)
     .sort((a, b) => mostSevereFirst(a.tracked, b.tracked))
-    .slice(0, maxComments);
+    .slice(0, target.rules.maxComments);
   const placements = new Map<ReconciledFinding, Placement>();
   for (const entry of pending) if (!inline.includes(entry)) placements.set(entry, 'summary');
   const placed = (): ReconciledFinding[] =>
@@ -87,7 +85,9 @@ async function* postReview(
   const wasSaved = async (): Promise<boolean> =>
     (await readPullRequestHistory(target)).threads.some(({ finding }) => finding.id === first.tracked.id);
   try {
-    await client.write(() => client.octokit.rest.pulls.createReview(review), wasSaved);
+    await withoutOwnDraft(target, () =>
+      client.write(() => client.octokit.rest.pulls.createReview(review), { wasSaved }),
+    );
     for (const entry of entries) yield { entry, placement: 'inline' };
   } catch (error) {
     if (!isRejectedComment(error)) throw error;
@@ -106,14 +106,14 @@ function isRejectedComment(error: unknown): boolean {
   return (
     error instanceof GitHubError &&
     error.status === 422 &&
-    !error.limitedForMs &&
+    !error.temporary &&
     !WHOLE_REVIEW_REJECTED.test(error.message)
   );
 }
 
-function reviewComment({ name, redactor }: PostingTarget, entry: ReconciledFinding): ReviewComment {
+function reviewComment({ name, redactor, rules }: PostingTarget, entry: ReconciledFinding): ReviewComment {
   const finding = redactor.redactAll(reportTracked(entry, true));
-  const text = inlineComment({ ...finding, body: shorten(finding.body, MAX_BODY_CHARS) });
+  const text = threadComment(finding, rules.replies && !entry.tracked.byRule);
   const { line, side, startLine } = finding;
   return {
     path: entry.tracked.path,

@@ -1,145 +1,139 @@
-// Reads a pull request's comments and threads. Only GraphQL tells who edited a comment and who resolved a thread.
-import * as z from 'zod';
-import type { Dismissal } from '../findings/states.js';
-import type { History, Thread } from '../history/history.js';
+// Tells from a pull request's comments what earlier runs posted and what people decided, and how far to trust it.
+import type { Decision, Person } from '../findings/decisions.js';
+import { isClosedByPerson, transition } from '../findings/states.js';
+import { type History, postedFindings, type Thread } from '../history/history.js';
+import type { StoredState } from '../history/stored-state.js';
 import type { GitHubClient } from './client.js';
-import { isSummary, readFinding, readState } from './markers.js';
-import { readCommand } from './trigger.js';
+import { readCommand, readDismissArguments } from './commands.js';
+import { type Comment, type PullRequestComments, type RawThread, readComments } from './comment-query.js';
+import { isSummary, readAnswer, readFinding, readState } from './markers.js';
+import type { TriggerComment } from './trigger.js';
 
-export interface OwnThread extends Thread {
-  nodeId: string;
-  commentId: number;
-  /** The comment without its marker and its "Fixed" note. */
-  text: string;
-  canResolve: boolean;
+export interface FindingThread extends Thread {
+  readonly nodeId: string;
+  readonly commentId: number;
+  /** False when an earlier token posted it. Such a comment is never edited. */
+  readonly ours: boolean;
+  /** The comment without its marker. */
+  readonly text: string;
+  readonly replies: readonly Comment[];
+  /** Whether the token can resolve it, or reopen it if it is resolved. */
+  readonly canToggle: boolean;
 }
 
-export interface PullRequestHistory extends History {
-  threads: OwnThread[];
-  summaryId?: number;
-  /** The pull request's current head. */
-  head: string;
+export interface PullRequestHistory extends History, Pick<PullRequestComments, 'head' | 'comments'> {
+  /** The first thread of each finding. */
+  readonly threads: readonly FindingThread[];
+  /** Later threads of the same findings, which runs that raced have posted. */
+  readonly repeatedThreads: readonly FindingThread[];
+  /** Every thread's comments, those of other people included. */
+  readonly allThreads: readonly (readonly Comment[])[];
+  /** Oldest first. There are several only if runs raced. */
+  readonly summaryIds: readonly number[];
+  person(login: string): Promise<Person>;
 }
-
-const COMMENT = 'fullDatabaseId body viewerDidAuthor author { __typename login } editor { __typename login }';
-const PAGE = 'pageInfo { hasNextPage endCursor }';
-const QUERY = `query ($owner: String!, $repo: String!, $number: Int!, $size: Int!, $comments: String, $threads: String, $moreComments: Boolean!, $moreThreads: Boolean!) {
-  repository(owner: $owner, name: $repo) { pullRequest(number: $number) {
-    headRefOid
-    comments(first: $size, after: $comments) @include(if: $moreComments) { ${PAGE} nodes { ${COMMENT} } }
-    reviewThreads(first: $size, after: $threads) @include(if: $moreThreads) {
-      ${PAGE} nodes { id isResolved viewerCanResolve resolvedBy { login } comments(first: 1) { nodes { ${COMMENT} } } }
-    }
-  } }
-}`;
-// GitHub times out on large pages, so each failure makes the next smaller.
-const PAGE_SIZES = [100, 30, 10];
-
-const actor = z.object({ __typename: z.string(), login: z.string() }).nullish();
-const commentSchema = z
-  .object({
-    fullDatabaseId: z.coerce.number(),
-    body: z.string(),
-    viewerDidAuthor: z.boolean(),
-    author: actor,
-    editor: actor,
-  })
-  .transform(({ fullDatabaseId: id, body, viewerDidAuthor: ours, author, editor }) => {
-    const editedByOther =
-      Boolean(editor) && (editor?.login !== author?.login || editor?.__typename !== author?.__typename);
-    return { id, body, ours, author, editedByOther };
-  });
-const threadSchema = z.object({
-  id: z.string(),
-  isResolved: z.boolean(),
-  viewerCanResolve: z.boolean(),
-  resolvedBy: z.object({ login: z.string() }).nullish(),
-  comments: z.object({ nodes: z.array(commentSchema) }),
-});
-const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullish() });
-const pageSchema = z.object({
-  repository: z.object({
-    pullRequest: z.object({
-      headRefOid: z.string(),
-      comments: z.object({ pageInfo, nodes: z.array(commentSchema) }).optional(),
-      reviewThreads: z.object({ pageInfo, nodes: z.array(threadSchema) }).optional(),
-    }),
-  }),
-});
-
-type Comment = z.output<typeof commentSchema>;
-type RawThread = z.output<typeof threadSchema>;
 
 export interface PullRequestRef {
-  client: GitHubClient;
-  number: number;
-  name: string;
-  canWrite(login: string): Promise<boolean>;
+  readonly client: GitHubClient;
+  readonly number: number;
+  readonly name: string;
+  /** The comment that started this run. GitHub may not list it yet. */
+  readonly comment?: TriggerComment;
+  accessOf(login: string): Promise<Person['access']>;
 }
+
+type PersonOf = PullRequestHistory['person'];
 
 export async function readPullRequestHistory(ref: PullRequestRef): Promise<PullRequestHistory> {
-  const { head, comments, threads } = await readPages(ref);
-  const summary = comments.findLast(
+  const { head, author, comments, threads: rawThreads } = await readComments(ref.client, ref.number);
+  const person: PersonOf = async (login) => ({
+    login,
+    access: await ref.accessOf(login),
+    isAuthor: login.toLowerCase() === author?.toLowerCase(),
+  });
+  const summaries = comments.filter(
     ({ ours, body, editedByOther }) => ours && isSummary(ref.name, body, editedByOther),
   );
+  const summary = summaries.at(-1);
   const state = summary && !summary.editedByOther ? readState(ref.name, summary.body) : undefined;
-  const own: OwnThread[] = [];
-  const dismissals: Dismissal[] = [];
-  for (const thread of threads) own.push(...(await ownThread(ref, thread)));
-  for (const { id: comment, body, author, editedByOther } of comments) {
-    const command = readCommand(body);
-    if (
-      command?.verb !== 'dismiss' ||
-      author?.__typename !== 'User' ||
-      editedByOther ||
-      !(await ref.canWrite(author.login))
-    )
-      continue;
-    dismissals.push(...command.ids.map((id) => ({ id, by: author.login, comment })));
-  }
-  return { head, summaryId: summary?.id, state, threads: own, dismissals };
+
+  const all = (await Promise.all(rawThreads.map((thread) => findingThread(ref.name, thread, state, person)))).flat();
+  const firstById = new Map(all.toReversed().map((thread) => [thread.finding.id, thread]));
+  const threads = all.filter((thread) => firstById.get(thread.finding.id) === thread);
+  const history = {
+    head,
+    comments,
+    state,
+    threads,
+    repeatedThreads: all.filter((thread) => firstById.get(thread.finding.id) !== thread),
+    allThreads: rawThreads.map((thread) => thread.comments.nodes),
+    summaryIds: summaries.map(({ id }) => id),
+    person,
+  };
+  return { ...history, decisions: await readDecisions(ref, history) };
 }
 
-async function ownThread({ name, canWrite }: PullRequestRef, thread: RawThread): Promise<OwnThread[]> {
-  const [first] = thread.comments.nodes;
-  const posted = first?.ours ? readFinding(name, first.body, first.editedByOther) : undefined;
-  if (!first || !posted) return [];
-  const login = thread.isResolved && !posted.markedFixed ? thread.resolvedBy?.login : undefined;
-  const resolvedByWriter = login && !login.endsWith('[bot]') && (await canWrite(login)) ? login : undefined;
+async function findingThread(
+  name: string,
+  thread: RawThread,
+  state: StoredState | undefined,
+  person: PersonOf,
+): Promise<FindingThread[]> {
+  const [first, ...replies] = thread.comments.nodes;
+  const posted = first && readFinding(name, first.body, first.editedByOther);
+  if (!posted) return [];
+  if (!first.ours) {
+    // After a switch of token, the earlier token's open threads are taken over, so that they are not posted again.
+    const isWanted = !thread.isResolved || state?.findings.some(({ id }) => id === posted.finding.id);
+    if (!isWanted || (!first.byBot && (await person(first.author)).access === 'read')) return [];
+  }
+  // Anyone who can edit a comment can change its marker, so such a marker cannot keep a finding closed.
+  const isTrusted = first.ours && !first.editedByOther;
+  const untrusted = isClosedByPerson(posted.finding) ? transition(posted.finding, 'reopen') : posted.finding;
+  const resolver = thread.isResolved ? thread.resolvedBy?.login : undefined;
   return [
     {
-      ...posted,
+      finding: isTrusted ? posted.finding : { ...untrusted, evidenceHash: undefined },
+      text: posted.text,
+      url: first.url,
+      ours: first.ours,
+      replies,
       resolved: thread.isResolved,
-      resolvedByWriter,
+      resolvedBy: resolver && !resolver.endsWith('[bot]') ? await person(resolver) : undefined,
       nodeId: thread.id,
       commentId: first.id,
-      canResolve: thread.viewerCanResolve,
+      canToggle: thread.isResolved ? thread.viewerCanUnresolve : thread.viewerCanResolve,
     },
   ];
 }
 
-async function readPages({
-  client,
-  number,
-}: PullRequestRef): Promise<{ head: string; comments: Comment[]; threads: RawThread[] }> {
-  const all = { head: '', comments: [] as Comment[], threads: [] as RawThread[] };
-  let cursor: Record<string, unknown> = { moreComments: true, moreThreads: true };
-  let sizeIndex = 0;
-  while (cursor.moreComments || cursor.moreThreads) {
-    const response = await client.read((failures) => {
-      sizeIndex = Math.min(PAGE_SIZES.length - 1, Math.max(sizeIndex, failures));
-      return client.graphql(QUERY, { ...client.repo, number, size: PAGE_SIZES[sizeIndex], ...cursor });
-    });
-    const { headRefOid, comments, reviewThreads } = pageSchema.parse(response).repository.pullRequest;
-    all.head = headRefOid;
-    all.comments.push(...(comments?.nodes ?? []));
-    all.threads.push(...(reviewThreads?.nodes ?? []));
-    cursor = {
-      comments: comments?.pageInfo.endCursor,
-      moreComments: comments?.pageInfo.hasNextPage ?? false,
-      threads: reviewThreads?.pageInfo.endCursor,
-      moreThreads: reviewThreads?.pageInfo.hasNextPage ?? false,
-    };
+async function readDecisions(
+  { name, comment: started }: PullRequestRef,
+  history: Omit<PullRequestHistory, 'decisions'>,
+): Promise<Decision[]> {
+  const known = new Set(postedFindings(history).map(({ id }) => id));
+  const findingIds = new Map(history.threads.map(({ commentId, finding }) => [commentId, finding.id]));
+  const listed = [
+    ...history.comments.map((comment) => ({ ...comment, thread: undefined })),
+    ...history.allThreads.flatMap((comments) => comments.map((comment) => ({ ...comment, thread: comments[0]?.id }))),
+  ].filter(({ editedByOther }) => !editedByOther);
+  const said = [...listed, ...(started ? [{ ...started, ours: false, byBot: false }] : [])];
+
+  const decisions: Decision[] = [];
+  for (const { id, url, body, author, ours, byBot, thread } of said.sort((a, b) => a.id - b.id)) {
+    const comment = { id, url, inThread: thread !== undefined };
+    const findingId = thread === undefined ? undefined : findingIds.get(thread);
+    const withdrawn = ours ? readAnswer(name, body)?.withdrawn : undefined;
+    if (withdrawn && findingId) {
+      const by = await history.person(withdrawn.by);
+      decisions.push({ event: 'withdraw', id: findingId, by, reason: withdrawn.reason, comment });
+    }
+    const command = byBot ? undefined : readCommand(body);
+    if (command?.verb !== 'dismiss') continue;
+    const { ids, reason } = readDismissArguments(command.text, known, findingId);
+    for (const dismissed of ids) {
+      decisions.push({ event: 'dismiss', id: dismissed, by: await history.person(author), reason, comment });
+    }
   }
-  return all;
+  return decisions;
 }

@@ -32,6 +32,12 @@ export interface RunnerFolders {
   readonly temp: string;
 }
 
+export interface Outputs {
+  readonly counts?: Report['counts'];
+  readonly reportPath?: string;
+  readonly cost?: number | null;
+}
+
 export class ActionsRunner implements Log {
   readonly redactor = new Redactor(core.setSecret);
 
@@ -81,10 +87,16 @@ export class ActionsRunner implements Log {
     this.setOutputs('skipped');
   }
 
-  setOutputs(status: RunStatus, counts?: Report['counts'], reportPath = ''): void {
+  setOutputs(status: RunStatus, { counts, reportPath = '', cost = 0 }: Outputs = {}): void {
     core.setOutput('status', status);
     for (const severity of SEVERITIES) core.setOutput(severity, counts?.[severity] ?? 0);
     core.setOutput('report-path', reportPath);
+    this.setCost(cost);
+  }
+
+  /** Null means that a price is unknown. */
+  setCost(cost: number | null): void {
+    core.setOutput('cost', cost === null ? '' : cost.toFixed(9).replace(/\.?0+$/, ''));
   }
 
   /** The runner keeps ten annotations per level, so room is left for the step's own errors and warnings. */

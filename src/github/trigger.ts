@@ -1,76 +1,94 @@
 // What started this run, and which pull request it is about.
 import type { context } from '@actions/github';
 import * as z from 'zod';
-import type { Dismissal } from '../findings/states.js';
 import { UserError } from '../util/errors.js';
+import { type Command, readCommand } from './commands.js';
+import { hasMarker } from './markers.js';
 
-const user = z.object({ login: z.string() }).nullish();
-const side = z.object({
-  ref: z.string(),
-  sha: z.string().regex(/^[0-9a-f]{40,64}$/),
-  repo: z.object({ full_name: z.string() }).nullish(),
+const user = z.object({ login: z.string(), type: z.string().optional() }).nullish();
+const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
+const side = z.object({ ref: z.string(), sha, repo: z.object({ full_name: z.string() }).nullish() });
+const pullSchema = z.object({ number: z.number(), user, base: side, head: side });
+const commentSchema = z.object({
+  id: z.number(),
+  body: z.string(),
+  user,
+  html_url: z.string().optional(),
+  in_reply_to_id: z.number().nullish(),
 });
 
 const payloadSchema = z.object({
   action: z.string().optional(),
-  pull_request: z.object({ number: z.number(), user, base: side, head: side }).optional(),
+  pull_request: pullSchema.optional(),
   issue: z.object({ number: z.number(), pull_request: z.unknown().optional() }).optional(),
-  comment: z.object({ id: z.number(), body: z.string(), user }).optional(),
+  comment: commentSchema.optional(),
+  merge_group: z.object({ head_sha: sha }).optional(),
 });
 
+/** A command, or a reply in a thread. */
+export interface TriggerComment {
+  readonly id: number;
+  readonly body: string;
+  readonly author: string;
+  readonly url?: string;
+  /** The id of its thread's first comment. Missing in the conversation. */
+  readonly thread?: number;
+  readonly command?: Command;
+}
+
 export interface Trigger {
-  number: number;
+  readonly number: number;
+  /** True for `pull_request` and `pull_request_target`. */
+  readonly isPullRequestEvent: boolean;
   /** From the event, if it has them. The run's check belongs to this head, even if newer commits exist. */
-  head?: string;
-  baseBranch?: string;
+  readonly head?: string;
+  readonly baseBranch?: string;
   /** Why GitHub gives this run no secrets. */
-  withoutSecrets?: 'fork' | 'Dependabot';
-  /** A comment's author, who must have write access. */
-  commandAuthor?: string;
-  full: boolean;
-  dismissals: Dismissal[];
+  readonly withoutSecrets?: 'fork' | 'Dependabot';
+  readonly comment?: TriggerComment;
 }
 
-export type Command = { verb: 'review' | 'full' } | { verb: 'dismiss'; ids: string[] };
-
-export function readCommand(body: string): Command | undefined {
-  const [, verb, rest = ''] = /^\s*\/diffpool[ \t]+(review|full|dismiss)\b(.*)/i.exec(body) ?? [];
-  const word = verb?.toLowerCase();
-  if (word === 'review' || word === 'full') return { verb: word };
-  const ids = rest.toLowerCase().match(/\b[0-9a-f]{8}\b/g);
-  return ids ? { verb: 'dismiss', ids } : undefined;
+export interface Skip {
+  readonly skip: string;
+  /** A merge queue's commit, which needs a commit status all the same. */
+  readonly queuedCommit?: string;
 }
 
-export function readTrigger(
-  { eventName: event, payload, actor }: Pick<typeof context, 'eventName' | 'payload' | 'actor'>,
-  number: number | undefined,
-): Trigger | { skip: string } {
-  if (event === 'merge_group') return { skip: 'Pull requests in a merge queue have already been reviewed.' };
-  const { action, pull_request: pull, issue, comment } = payloadSchema.parse(payload);
+type Workflow = Pick<typeof context, 'eventName' | 'payload' | 'actor'>;
+
+export function readTrigger(workflow: Workflow, number: number | undefined): Trigger | Skip {
+  const { eventName: event } = workflow;
+  const { action, pull_request: pull, issue, comment, merge_group: group } = payloadSchema.parse(workflow.payload);
+  if (event === 'merge_group') {
+    return { skip: 'Pull requests in a merge queue have already been reviewed.', queuedCommit: group?.head_sha };
+  }
+  const withoutSecrets = pull && whyNoSecrets(workflow, pull);
   if (comment) {
-    const command = action === 'created' || action === undefined ? readCommand(comment.body) : undefined;
     const target = pull?.number ?? (issue?.pull_request ? issue.number : undefined);
-    if (!command || !target) return { skip: 'The comment is not a /diffpool command on a pull request.' };
-    const by = comment.user?.login ?? '';
-    const dismissals = command.verb === 'dismiss' ? command.ids.map((id) => ({ id, by, comment: comment.id })) : [];
-    return { number: target, commandAuthor: by, full: command.verb === 'full', dismissals };
+    const said = action === 'created' || action === undefined ? readComment(comment, pull !== undefined) : undefined;
+    if (!said || !target) return { skip: 'The comment is not a /diffpool command or a reply by a person.' };
+    return { number: target, isPullRequestEvent: false, withoutSecrets, comment: said };
   }
   if (pull && (number ?? pull.number) === pull.number) {
-    const fromFork = event === 'pull_request' && pull.head.repo?.full_name !== pull.base.repo?.full_name;
-    const byDependabot = [actor, pull.user?.login].includes('dependabot[bot]');
-    let withoutSecrets: Trigger['withoutSecrets'];
-    if (fromFork) withoutSecrets = 'fork';
-    else if (byDependabot) withoutSecrets = 'Dependabot';
-    return {
-      number: pull.number,
-      head: pull.head.sha,
-      baseBranch: pull.base.ref,
-      withoutSecrets,
-      full: false,
-      dismissals: [],
-    };
+    const isPullRequestEvent = event === 'pull_request' || event === 'pull_request_target';
+    return { number: pull.number, isPullRequestEvent, head: pull.head.sha, baseBranch: pull.base.ref, withoutSecrets };
   }
-  if (number === undefined)
+  if (number === undefined) {
     throw new UserError(`pr-number is empty, and a ${event} event does not name a pull request. Set pr-number.`);
-  return { number, full: false, dismissals: [] };
+  }
+  return { number, isPullRequestEvent: false };
+}
+
+function whyNoSecrets({ eventName, actor }: Workflow, pull: z.output<typeof pullSchema>): Trigger['withoutSecrets'] {
+  if (eventName !== 'pull_request_target' && pull.head.repo?.full_name !== pull.base.repo?.full_name) return 'fork';
+  return [actor, pull.user?.login].includes('dependabot[bot]') ? 'Dependabot' : undefined;
+}
+
+/** With a person's token our own comments look like theirs, so a marker counts as a bot too. */
+function readComment(comment: z.output<typeof commentSchema>, inThread: boolean): TriggerComment | undefined {
+  const { id, body, user: author, html_url: url, in_reply_to_id: parent } = comment;
+  if (!author || author.type === 'Bot' || author.login.endsWith('[bot]') || hasMarker(body)) return undefined;
+  const command = readCommand(body);
+  if (!command && !parent) return undefined;
+  return { id, body, author: author.login, url, thread: inThread ? (parent ?? id) : undefined, command };
 }

@@ -1,11 +1,13 @@
-import { applyDecision, type Dismissal, type ThreadStatus } from '../findings/states.js';
-import type { Placement, TrackedFinding } from '../findings/tracked-finding.js';
+import type { Rules } from '../config/rules.js';
+import { applyDecisions, applyThread, type Decision, type ThreadStatus } from '../findings/decisions.js';
+import { type FindingLocator, loadLocator } from '../findings/locator.js';
+import type { Placement, ReconciledFinding, TrackedFinding } from '../findings/tracked-finding.js';
+import type { ChangeSet } from '../review/change-set.js';
 import type { StoredState } from './stored-state.js';
 
-/** A review thread that we started. */
+/** A review thread that holds one of our findings. */
 export interface Thread extends ThreadStatus {
-  /** The finding as it was posted. */
-  readonly finding: TrackedFinding;
+  readonly url: string;
 }
 
 /** What earlier runs left on the pull request, and what people did with it. */
@@ -13,28 +15,50 @@ export interface History {
   /** Missing when there is none, or when it cannot be trusted. */
   readonly state?: StoredState;
   readonly threads: readonly Thread[];
-  readonly dismissals: readonly Dismissal[];
+  /** Oldest first. */
+  readonly decisions: readonly Decision[];
 }
 
-export const NO_HISTORY: History = { threads: [], dismissals: [] };
+export const NO_HISTORY: History = { threads: [], decisions: [] };
 
-/** The earlier findings, with people's decisions applied. One that the state lacks is restored from its thread. */
-export function earlierFindings({ state, threads, dismissals }: History): TrackedFinding[] {
-  const threadsById = new Map(threads.map((thread) => [thread.finding.id, thread]));
-  const restored = threads.map(
-    ({ finding, markedFixed }): TrackedFinding => ({ ...finding, state: markedFixed ? 'fixed' : 'open' }),
-  );
-  const findingsById = new Map([...restored, ...(state?.findings ?? [])].map((finding) => [finding.id, finding]));
-  return [...findingsById.values()].map((finding) => {
-    const thread = threadsById.get(finding.id);
-    const dismissal = dismissals.findLast(({ id, comment }) => id === finding.id && comment > (finding.command ?? 0));
-    const body = finding.body || (thread?.finding.body ?? '');
-    return applyDecision({ ...finding, placement: currentPlacement(finding, thread), body }, thread, dismissal);
+export interface EarlierFindings {
+  readonly entries: readonly ReconciledFinding[];
+  readonly locator: FindingLocator;
+}
+
+/** The posted findings. One that the state lacks is restored from its thread. */
+export function postedFindings({ state, threads }: Pick<History, 'state' | 'threads'>): TrackedFinding[] {
+  const inThreads = new Map(threads.map(({ finding }) => [finding.id, finding]));
+  const byId = new Map([...inThreads.values(), ...(state?.findings ?? [])].map((finding) => [finding.id, finding]));
+  return [...byId.values()].map((finding) => {
+    const inThread = inThreads.get(finding.id);
+    const body = finding.body || (inThread?.body ?? '');
+    return { ...finding, placement: inThread ? 'inline' : withoutThread(finding.placement), body };
   });
 }
 
+/** The posted findings at their current places, with people's decisions applied. The locator covers `others` too. */
+export async function loadEarlierFindings(
+  history: History,
+  change: Pick<ChangeSet, 'files' | 'headFiles'>,
+  { dismissBy }: Pick<Rules, 'dismissBy'>,
+  others: readonly { path: string }[] = [],
+): Promise<EarlierFindings> {
+  const posted = postedFindings(history);
+  const locator = await loadLocator(change.files, change.headFiles, [...posted, ...others]);
+  const threads = new Map(history.threads.map((thread) => [thread.finding.id, thread]));
+  const entries = posted.map((stored) => {
+    const tracked = applyDecisions(stored, history.decisions, dismissBy);
+    const location = locator.locate(tracked);
+    const editedLines = location || tracked.state === 'fixed' ? undefined : locator.locateEdited(tracked);
+    const thread = threads.get(tracked.id);
+    const entry = { tracked, location, editedLines, url: thread?.url, isNew: false };
+    return thread ? applyThread(entry, thread, dismissBy) : entry;
+  });
+  return { entries, locator };
+}
+
 /** Deleting a thread does not close its finding, which moves to the summary. */
-function currentPlacement({ placement }: TrackedFinding, thread: Thread | undefined): Placement {
-  if (thread) return 'inline';
+function withoutThread(placement: Placement): Placement {
   return placement === 'inline' ? 'summary' : placement;
 }

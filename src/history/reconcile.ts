@@ -1,78 +1,121 @@
-// Compares this run's findings with earlier ones, to tell which are new, still open, fixed or back again.
+// Compares this run's findings with earlier ones, to tell which are new, still open, closed or back again.
 import type { Rules } from '../config/rules.js';
+import { applyDecisions } from '../findings/decisions.js';
 import { type Finding, isPostable } from '../findings/finding.js';
-import { isAlreadyTracked, MATCH_RULES, newId, sameSource } from '../findings/identity.js';
-import { loadLocator } from '../findings/locator.js';
-import { firstFound, foundAgain, notFound } from '../findings/states.js';
-import type { FingerprintedFinding, ReconciledFinding } from '../findings/tracked-finding.js';
+import { asKnown, isSameDefect, newId } from '../findings/identity.js';
+import type { FindingLocator } from '../findings/locator.js';
+import type { PlacedFinding, Placement, ReconciledFinding, TrackedFinding } from '../findings/tracked-finding.js';
+import { firstFound, foundAgain, type Recheck, rechecked } from '../findings/updates.js';
 import type { ChangeSet } from '../review/change-set.js';
-import type { FileStatuses } from '../review/file-statuses.js';
-import type { ReviewResult } from '../review/review-change.js';
-import { earlierFindings, type History } from './history.js';
+import { closeIfGone } from './closing.js';
+import { type History, loadEarlierFindings } from './history.js';
 
 export interface ReconcileInput {
   readonly head: string;
-  readonly change: Pick<ChangeSet, 'files' | 'headFiles'>;
-  readonly rules: Pick<Rules, 'minSeverity'>;
-  /** The history as read before the review. Its state is used if `latest` has none. */
-  readonly before: History;
-  readonly latest: History;
+  readonly change: Pick<ChangeSet, 'files' | 'headFiles' | 'filter' | 'readSkipped'>;
+  readonly rules: Pick<Rules, 'minSeverity' | 'dismissBy'>;
+  readonly history: History;
   readonly found: readonly Finding[];
-  readonly review: Pick<ReviewResult, 'rechecks'>;
-  readonly statuses: Pick<FileStatuses, 'isConclusive'>;
+  /** By the earlier finding's id. */
+  readonly rechecks: ReadonlyMap<string, Recheck>;
+  /** Whether it means anything that this run found nothing in a file. */
+  isConclusive(path: string): boolean;
+  /** Whether this run's findings replace a file's earlier unposted ones. */
+  isReadAgain(path: string): boolean;
 }
 
 export interface Reconciliation {
+  /** The findings that are or were on the pull request. */
   readonly entries: readonly ReconciledFinding[];
-  /** This run's findings that do not go on the pull request. */
-  readonly unposted: readonly Finding[];
+  /** Those that go only to the artifact, from this run and earlier ones. */
+  readonly unposted: readonly ReconciledFinding[];
+  readonly discarded: readonly Finding[];
 }
 
 export async function reconcile(input: ReconcileInput): Promise<Reconciliation> {
-  const { head, change, rules, before, latest, found, review, statuses } = input;
-  const earlier = earlierFindings({ ...latest, state: latest.state ?? before.state });
-  const locator = await loadLocator(change.files, change.headFiles, [...earlier, ...found]);
+  const { change, rules, history } = input;
+  const found = input.found.filter(({ discardedFor }) => !discardedFor);
+  const storedUnposted = history.state?.unposted ?? [];
+  const earlier = await loadEarlierFindings(history, change, rules, [...found, ...storedUnposted]);
+  const { locator } = earlier;
 
-  const { matched, unmatched } = matchFindings(
-    earlier.map((tracked) => ({ tracked, location: locator.locate(tracked), isNew: false })),
-    found
-      .filter((finding) => isPostable(finding, rules.minSeverity))
-      .map((finding) => ({ finding, fingerprint: locator.fingerprint(finding) })),
-  );
-  const entries = matched.map((entry) => {
-    if (entry.finding) return entry;
-    const recheck = review.rechecks.get(entry.tracked.id);
-    const conclusive = statuses.isConclusive((entry.location ?? entry.tracked).path);
-    return { ...entry, tracked: notFound(entry, { head, locator, recheck, conclusive }) };
-  });
-  for (const current of unmatched) {
-    const id = newId(current, entries);
-    const dismissal = latest.dismissals.findLast((other) => other.id === id);
-    entries.push(firstFound(id, current, dismissal));
+  const matched = [...earlier.entries];
+  const unmatched: PlacedFinding[] = [];
+  for (const finding of found) {
+    const index = indexOfEarlier(earlier.entries, finding);
+    const entry = matched[index];
+    if (entry) matched[index] = foundAgain(entry, place(finding, locator), isPostable(finding, rules.minSeverity));
+    else unmatched.push(place(finding, locator));
   }
+  const updated = await Promise.all(matched.map((entry) => update(entry, input, locator)));
 
-  const unposted = found.filter(
-    (finding) => !isPostable(finding, rules.minSeverity) && !isAlreadyTracked(finding, entries),
-  );
-  return { entries, unposted };
+  const carried = storedUnposted
+    .flatMap((tracked) => carry(tracked, input, locator) ?? [])
+    .filter((entry) => !found.some((finding) => isSameDefect(asKnown(entry), finding)));
+  const ids = new Set([...updated, ...carried].map(({ tracked }) => tracked.id));
+  const fresh = unmatched.map((placed) => {
+    const entry = firstFound(newId(placed, ids), placed, firstPlacement(placed.finding, rules));
+    ids.add(entry.tracked.id);
+    return entry;
+  });
+
+  const isUnposted = ({ tracked }: ReconciledFinding): boolean => tracked.placement === 'artifact';
+  const toPost = fresh
+    .filter((entry) => !isUnposted(entry))
+    .map((entry) => ({ ...entry, tracked: applyDecisions(entry.tracked, history.decisions, rules.dismissBy) }));
+  return {
+    entries: [...updated, ...toPost],
+    unposted: [...carried, ...fresh.filter(isUnposted)],
+    discarded: input.found.filter(({ discardedFor }) => discardedFor),
+  };
 }
 
-/** `matched` has every earlier finding, updated if it was found again. `unmatched` has the new findings. */
-function matchFindings(
-  earlier: readonly ReconciledFinding[],
-  found: readonly FingerprintedFinding[],
-): { matched: ReconciledFinding[]; unmatched: readonly FingerprintedFinding[] } {
-  const matched = [...earlier];
-  let unmatched = found;
-  for (const matches of MATCH_RULES) {
-    const remaining: FingerprintedFinding[] = [];
-    for (const current of unmatched) {
-      const index = matched.findIndex((entry) => sameSource(entry, current) && matches(entry, current));
-      const entry = matched[index];
-      if (!entry) remaining.push(current);
-      else if (!entry.finding) matched[index] = foundAgain(entry, current);
-    }
-    unmatched = remaining;
+function indexOfEarlier(entries: readonly ReconciledFinding[], finding: Finding): number {
+  const named = entries.findIndex(({ tracked }) => tracked.id === finding.repeats);
+  return named >= 0 ? named : entries.findIndex((entry) => isSameDefect(asKnown(entry), finding));
+}
+
+function place(finding: Finding, locator: FindingLocator): PlacedFinding {
+  const changedFile = locator.changedFile(finding.path) ? 'file' : undefined;
+  return { finding, print: locator.fingerprint(finding), changed: finding.inDiff ? 'lines' : changedFile };
+}
+
+function firstPlacement(finding: Finding, { minSeverity }: ReconcileInput['rules']): Placement {
+  if (!isPostable(finding, minSeverity)) return 'artifact';
+  return finding.inDiff ? 'pending' : 'summary';
+}
+
+async function update(
+  earlier: ReconciledFinding,
+  input: ReconcileInput,
+  locator: FindingLocator,
+): Promise<ReconciledFinding> {
+  const { head, history } = input;
+  const isMissed = !earlier.finding && earlier.tracked.state === 'open';
+  let entry = isMissed ? { ...earlier, tracked: await closeIfGone(earlier, { ...input, locator }) } : earlier;
+
+  const recheck = input.rechecks.get(entry.tracked.id);
+  if (recheck && !entry.check && entry.tracked.state !== 'obsolete') {
+    entry = rechecked(entry, recheck, history.state?.head === head ? undefined : head);
   }
-  return { matched, unmatched };
+  if (!entry.location?.intact) return entry;
+
+  const tracked = relocated(entry, locator);
+  if (entry.fixClaimed && tracked.state === 'open') {
+    return { ...entry, tracked: { ...tracked, stillOpen: 'not-fixed', threadClosed: true } };
+  }
+  return { ...entry, tracked: tracked.stillOpen === 'moved' ? { ...tracked, stillOpen: undefined } : tracked };
+}
+
+function carry(tracked: TrackedFinding, input: ReconcileInput, locator: FindingLocator): ReconciledFinding | undefined {
+  const location = locator.locate(tracked);
+  if (!location?.intact || input.isReadAgain(location.path)) return undefined;
+  if (tracked.changed && !locator.changedFile(location.path)) return undefined;
+  const entry = { tracked, location, isNew: false };
+  return { ...entry, tracked: relocated(entry, locator) };
+}
+
+function relocated({ tracked, location }: ReconciledFinding, locator: FindingLocator): TrackedFinding {
+  if (!location) return tracked;
+  return { ...tracked, path: location.path, line: location.line, print: locator.fingerprint(location) };
 }

@@ -1,13 +1,16 @@
 import type { ModelConfig } from '../config/models.js';
 import type { Rules } from '../config/rules.js';
 import type { ChangedFile } from '../diff/changes.js';
-import { loadLocator } from '../findings/locator.js';
+import { type FileSlice, sliceOf } from '../diff/file-slice.js';
+import { isClosedByPerson } from '../findings/states.js';
+import type { ReconciledFinding } from '../findings/tracked-finding.js';
 import { CHECK_INSTRUCTIONS, REVIEW_INSTRUCTIONS } from '../prompts/instructions.js';
 import type { ChangeSet } from '../review/change-set.js';
 import type { RecheckTarget, ReviewResult } from '../review/review-change.js';
 import { digest } from '../util/hash.js';
 import { changeHash, changePart, reviewedBy } from './change-hashes.js';
-import { earlierFindings, type History } from './history.js';
+import type { History } from './history.js';
+import { hunksOutside, type Stretch, stretchesOf } from './partial-review.js';
 import type { ReviewProgress } from './stored-state.js';
 
 /** Knows which parts of a change earlier runs have already reviewed. */
@@ -20,7 +23,7 @@ export class ReviewCache {
   constructor(
     private readonly change: ChangeSet,
     private readonly rules: Rules,
-    model: ModelConfig | undefined,
+    model: Pick<ModelConfig, 'model' | 'temperature' | 'effort'> | undefined,
     private readonly before: History,
     private readonly full: boolean,
   ) {
@@ -35,10 +38,15 @@ export class ReviewCache {
     this.#changeHash = digest(parts, 10);
   }
 
-  /** The files that this run has to review. */
-  unreviewed(): ChangedFile[] {
+  /** What this run has to review. A file that an earlier run did not finish goes on where that run stopped. */
+  unreviewed(): FileSlice[] {
     const reviewed = this.reviewed(this.before);
-    return this.change.reviewable.filter((file) => !reviewed.has(file));
+    const files = this.change.reviewable.filter((file) => !reviewed.has(file));
+    return files.map((file) => sliceOf(file, this.isResumed(file) ? hunksOutside(file, this.#done(file)) : file.hunks));
+  }
+
+  isResumed(file: ChangedFile): boolean {
+    return this.#done(file).length > 0;
   }
 
   /** The files that count as reviewed by another run, before this one or during it. */
@@ -46,23 +54,42 @@ export class ReviewCache {
     return this.full ? new Set() : this.#stored(latest);
   }
 
-  /** The open findings whose evidence may have changed since they were last checked. */
-  async rechecks(): Promise<RecheckTarget[]> {
-    if (!this.rules.verify || this.before.state?.checked === this.#changeHash) return [];
-    const open = earlierFindings(this.before).filter(({ state, byRule }) => state === 'open' && !byRule);
-    const locator = await loadLocator(this.change.files, this.change.headFiles, open);
-    return open.flatMap((tracked) => {
-      const location = locator.locate(tracked);
-      const { id, title, body, evidence } = tracked;
-      return location?.intact ? { ...location, id, title, body, evidenceHash: evidence } : [];
+  /** The findings that were never checked, or whose evidence may have changed. A fix can be undone from another file. */
+  rechecks(earlier: readonly ReconciledFinding[]): RecheckTarget[] {
+    if (!this.rules.verify) return [];
+    const isSameChange = this.before.state?.checked === this.#changeHash;
+    return earlier.flatMap(({ tracked, location }) => {
+      const { id, title, body, cites, state, byRule, unverified } = tracked;
+      const evidenceHash = unverified ? undefined : tracked.evidenceHash;
+      if (!location?.intact || byRule || state === 'obsolete' || isClosedByPerson(tracked)) return [];
+      return isSameChange && evidenceHash ? [] : { ...location, id, title, body, evidence: cites, evidenceHash };
     });
   }
 
   progress(latest: History, { coverage, rechecks }: ReviewResult): ReviewProgress {
     const stored = this.#stored(latest);
-    const done = [...this.#fileHashes].filter(([file]) => stored.has(file) || coverage.isReviewed(file));
+    const reviewed: string[] = [];
+    const partial: ReviewProgress['partial'] = {};
+    for (const [file, hash] of this.#fileHashes) {
+      if (stored.has(file) || coverage.isReviewed(file)) {
+        reviewed.push(hash);
+        continue;
+      }
+      const stretches = stretchesOf(file, this.#done(file), coverage.linesReviewed(file));
+      if (stretches.length) partial[this.#exactHash(file)] = stretches;
+    }
     const recheckFailed = [...rechecks.values()].some(({ check }) => check?.result === 'unverified');
-    return { reviewed: done.map(([, hash]) => hash), checked: recheckFailed ? undefined : this.#changeHash };
+    return { reviewed, partial, checked: recheckFailed ? undefined : this.#changeHash };
+  }
+
+  #done(file: ChangedFile): readonly Stretch[] {
+    const partial = this.full ? undefined : this.before.state?.partial;
+    return partial?.[this.#exactHash(file)] ?? [];
+  }
+
+  /** Unlike the change hash, this covers the context lines too, by which stretches are counted. */
+  #exactHash(file: ChangedFile): string {
+    return digest([this.#fileHashes.get(file), file.before?.id, file.after?.id], 16);
   }
 
   #stored(latest: History): Set<ChangedFile> {

@@ -6,7 +6,7 @@ import { REDACTED } from '../util/redactor.js';
 export const REVIEW_INSTRUCTIONS = `You review a pull request for defects. Your job is to find every real one. A second step checks each finding against the code before anyone sees it, so a suspicion that proves wrong costs little, and a defect that you keep to yourself ships.
 
 Go through every changed file, and do not stop at the first finding: a change with one defect often has several. For each change, ask:
-- Does it do what it sets out to do, for every input: empty, null, boundary, repeated, concurrent, failing?
+- Does it do what it sets out to do, on every input: empty, null, boundary, repeated, concurrent, failing?
 - What did the removed or replaced lines guarantee, and who relied on that?
 - Who else uses what changed: callers, other implementations, stored data, API and event consumers? Do they still agree with it?
 - Does the same rule hold on the sibling paths (create, update, delete; each provider or variant), and does new code keep the checks that its neighbours make?

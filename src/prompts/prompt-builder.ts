@@ -3,6 +3,7 @@ import type { ChangedFile } from '../diff/changes.js';
 import { withoutCredentials } from '../diff/credentials.js';
 import { folderDistance } from '../diff/paths.js';
 import type { Finding } from '../findings/finding.js';
+import type { Lesson } from '../findings/lessons.js';
 import type { Prompt } from '../llm/adapters/adapter.js';
 import { sortBy } from '../util/collections.js';
 import type { Redactor } from '../util/redactor.js';
@@ -26,6 +27,14 @@ export interface ShownCode {
 
 export type FindingText = Pick<Finding, 'path' | 'side' | 'line' | 'title' | 'body'>;
 
+/** What a check compares its finding with. */
+export interface Comparisons {
+  readonly findings: readonly (FindingText & { id: string })[];
+  readonly lessons: readonly (Lesson & { id: string })[];
+}
+
+const LESSONS_PREFACE =
+  'Maintainers dismissed these on earlier pull requests. If the reason for one holds for this finding too, give its id as "duplicate_of". Judge the other fields by the code alone.';
 const DESCRIPTION_CHARS = 1500;
 const FILE_LIST_CHARS = 1500;
 // In a very large change, only this many neighbouring files are considered for the list.
@@ -58,32 +67,27 @@ export class PromptBuilder {
       ...codeSections('Changes under review (untrusted)', changes, excerpts),
       ['Your answer', !mayAsk && NO_MORE_CODE],
     ]);
-    return { system: this.#system(REVIEW_INSTRUCTIONS), user, schema: reviewSchema(mayAsk) };
+    return { system: withRules(REVIEW_INSTRUCTIONS, this.guidelines), user, schema: reviewSchema(mayAsk) };
   }
 
-  check(
-    finding: FindingText,
-    code: ShownCode,
-    related: readonly (FindingText & { id: string })[],
-    mayAsk: boolean,
-  ): Prompt {
-    const others = related.map(
+  check(finding: FindingText, code: ShownCode, related: Comparisons, mayAsk: boolean): Prompt {
+    const lessons = related.lessons.map(
+      ({ id, title, path, reason }) =>
+        `- [${id}] ${oneLine(title)}\n  In ${displayPath(path)}. Reason: ${oneLine(reason)}`,
+    );
+    const others = related.findings.map(
       (other) =>
         `- [${other.id}] ${oneLine(other.title)}\n  At ${formatPlace(other)}: ${shorten(oneLine(other.body), RELATED_BODY_CHARS)}`,
     );
     const user = joinSections([
       ["The team's rules for this file", this.guidelines.scoped([finding.path])],
       ...codeSections('The change (untrusted)', code.changes, code.excerpts),
-      ['The finding (untrusted)', `At ${formatPlace(finding)}:\n${blockQuote(`${finding.title}\n${finding.body}`)}`],
+      ['The finding (untrusted)', formatFinding(finding)],
       ['Other findings (untrusted)', others.join('\n')],
+      ['Dismissed earlier', lessons.length > 0 && [LESSONS_PREFACE, ...lessons].join('\n')],
       ['Your answer', !mayAsk && NO_MORE_CODE],
     ]);
-    return { system: this.#system(CHECK_INSTRUCTIONS), user, schema: checkSchema(mayAsk) };
-  }
-
-  #system(instructions: string): string {
-    const { general } = this.guidelines;
-    return general ? `${instructions}\n\n## The team's rules\n${RULES_PREFACE}\n\n${general}` : instructions;
+    return { system: withRules(CHECK_INSTRUCTIONS, this.guidelines), user, schema: checkSchema(mayAsk) };
   }
 
   /** Deleted and renamed files come first, since this is all that the model learns of them; then the nearest. */
@@ -106,6 +110,14 @@ export class PromptBuilder {
     const more = this.files.length - own.size - rows.length;
     return [...rows, ...(more ? [`and ${count(more, 'more file')}`] : [])].join('\n');
   }
+}
+
+export function withRules(instructions: string, { general }: Guidelines): string {
+  return general ? `${instructions}\n\n## The team's rules\n${RULES_PREFACE}\n\n${general}` : instructions;
+}
+
+export function formatFinding(finding: FindingText): string {
+  return `At ${formatPlace(finding)}:\n${blockQuote(`${finding.title}\n${finding.body}`)}`;
 }
 
 function formatPlace({ path, side, line }: FindingText): string {

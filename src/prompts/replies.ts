@@ -31,7 +31,7 @@ const VERDICT_WORDS: [Check['result'], RegExp][] = [
   ['unsure', /^(unsure|uncertain|unknown|unclear)$/i],
 ];
 
-const text = z
+export const optionalText = z
   .union([z.string(), z.array(z.string()).transform((lines) => lines.join('\n'))])
   .optional()
   .catch(undefined);
@@ -42,7 +42,7 @@ const lineNumber = z
   .optional()
   .catch(undefined);
 
-function items(max: number): z.ZodType<string[]> {
+export function neededItems(max: number): z.ZodType<string[]> {
   return z
     .unknown()
     .transform((value) => [value].flat().filter((item) => typeof item === 'string'))
@@ -56,30 +56,35 @@ function lowerKeys(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name.toLowerCase(), item]));
 }
 
+/** The JSON objects in a reply that fit `schema`, whatever the letter case of their field names. */
+export function fieldsIn<T>(reply: string, schema: z.ZodType<T>): T[] {
+  return jsonValuesIn(reply).flatMap((value) => schema.safeParse(lowerKeys(value)).data ?? []);
+}
+
 const findingFields = z.object({
-  path: text,
-  file: text,
+  path: optionalText,
+  file: optionalText,
   line: lineNumber,
-  quote: text,
-  code: text,
-  severity: text,
-  title: text,
-  body: text,
-  description: text,
-  message: text,
-  evidence: items(MAX_ITEMS.evidence),
-  suggestion: text,
+  quote: optionalText,
+  code: optionalText,
+  severity: optionalText,
+  title: optionalText,
+  body: optionalText,
+  description: optionalText,
+  message: optionalText,
+  evidence: neededItems(MAX_ITEMS.evidence),
+  suggestion: optionalText,
 });
 const reviewFields = z.object({
   findings: z.array(z.unknown()).max(LIMITS.findingsInReply).optional(),
-  need: items(MAX_ITEMS.reviewNeed),
+  need: neededItems(MAX_ITEMS.reviewNeed),
 });
 const checkFields = z.object({
-  verdict: text,
-  reason: text,
-  severity: text,
-  duplicate_of: text,
-  need: items(MAX_ITEMS.checkNeed),
+  verdict: optionalText,
+  reason: optionalText,
+  severity: optionalText,
+  duplicate_of: optionalText,
+  need: neededItems(MAX_ITEMS.checkNeed),
 });
 
 /** Undefined when the reply is not a review. That is a failure, and never "no findings". */
@@ -136,9 +141,7 @@ function parseSeverity(words = ''): Severity | undefined {
 }
 
 export function parseCheck(reply: string): CheckReply | undefined {
-  const fields = jsonValuesIn(reply)
-    .map((value) => checkFields.safeParse(lowerKeys(value)).data)
-    .findLast((part) => part?.verdict || part?.need.length);
+  const fields = fieldsIn(reply, checkFields).findLast((part) => part.verdict || part.need.length);
   if (!fields) return undefined;
   const [result] = VERDICT_WORDS.find(([, words]) => words.test(fields.verdict?.trim() ?? '')) ?? [];
   if (!result) return fields.need.length ? { need: fields.need } : undefined;

@@ -38,3 +38,7 @@ export const checkSchema = replySchema('check', {
   severity: oneOf(SEVERITIES),
   duplicate_of: OPTIONAL_STRING,
 });
+
+export const STANCES = ['keep', 'withdraw', 'none'] as const;
+
+export const stanceSchema = replySchema('reply', { message: STRING, stance: oneOf(STANCES) });

@@ -1,11 +1,11 @@
-// The Markdown that people see on the pull request.
+// The summary comment's Markdown.
 
 import type { FileReport } from '../review/file-statuses.js';
 import { groupBy } from '../util/collections.js';
 import { count, displayPath, shorten } from '../util/text.js';
-import { codeBlock, codeSpan, inline, prose } from './escape.js';
-import type { Report, ReportedFinding } from './report.js';
-import { filesWith, findingNote, formatLocation, headline, shortId, totals, warnings } from './wording.js';
+import { codeSpan, inline } from './escape.js';
+import type { ClosedFinding, Report, ReportedFinding } from './report.js';
+import { closedCounts, filesWith, formatLocation, headline, shortId, totals, warnings } from './wording.js';
 
 /** Limits that keep the summary within GitHub's size for a comment. */
 export interface SummaryLimits {
@@ -27,15 +27,11 @@ export function details(summary: string, body: string): string {
   return `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
 }
 
-export function inlineComment(finding: ReportedFinding): string {
-  const { suggestion } = finding;
-  const note = findingNote(finding);
-  return paragraphs(
-    `${severityLabel(finding)}: ${inline(finding.title)}`,
-    prose(finding.body),
-    suggestion && codeBlock(suggestion.code, suggestion.oneClick ? 'suggestion' : ''),
-    `<sub>${note ? `${inline(note)} ` : ''}Not a problem? Resolve this thread, or comment \`/diffpool dismiss ${finding.id}\`.</sub>`,
-  );
+/** `text` is Markdown, and `url` an address that GitHub gave us. */
+export function link(text: string, url: string | undefined): string {
+  return url
+    ? `[${text}](${url.replace(/[\s()<>]/g, (char) => `%${char.charCodeAt(0).toString(16).padStart(2, '0')}`)})`
+    : text;
 }
 
 /** Lists files grouped by reason, naming about `limit` of them in all. */
@@ -53,32 +49,36 @@ export function fileList(files: readonly FileReport[], limit: number): string {
   return rows.join('\n');
 }
 
+function place(finding: ReportedFinding | ClosedFinding): string {
+  return link(codeSpan(shorten(formatLocation(finding), 200)), finding.url);
+}
+
 function findingRow(finding: ReportedFinding, bodyChars: number): string {
   const tags = [finding.id && codeSpan(finding.id), finding.check?.result === 'unverified' && 'unverified']
     .filter(Boolean)
     .join(', ');
-  const row = `- ${severityLabel(finding)} ${codeSpan(shorten(formatLocation(finding), 200))} ${inline(finding.title)} (${tags})`;
+  const row = `- ${severityLabel(finding)} ${place(finding)} ${inline(finding.title)} (${tags})`;
   return finding.placement === 'summary' && bodyChars && finding.body
     ? `${row}\\\n  ${inline(shorten(finding.body, bodyChars))}`
     : row;
 }
 
 export function earlierRunsNote({ earlierRuns }: Report): string | false {
-  const links = earlierRuns.map((url, index) => `[${index + 1}](${encodeURI(url)})`);
-  return (
-    links.length > 0 &&
-    `Unposted findings in files that were reviewed earlier are in the artifacts of these runs: ${links.join(', ')}.`
-  );
+  const links = earlierRuns.map((url, index) => link(String(index + 1), url));
+  return links.length > 0 && `More unposted findings are in the artifacts of these runs: ${links.join(', ')}.`;
 }
 
 export function dismissedList({ closed }: Report, limit: number): string {
-  const dismissed = closed.filter(({ state }) => state === 'dismissed').slice(0, limit);
-  return dismissed
-    .map(
-      (finding) =>
-        `- ${codeSpan(finding.dismissedBy ?? '')} dismissed ${codeSpan(shorten(formatLocation(finding), 200))} ${inline(finding.title)}`,
-    )
-    .join('\n');
+  const byPeople = closed.filter(({ dismissedBy }) => dismissedBy !== undefined).slice(0, limit);
+  const rows = byPeople.map((finding) => {
+    const { state, dismissedBy = '', title, reason } = finding;
+    const who =
+      state === 'dismissed'
+        ? `${codeSpan(dismissedBy)} dismissed`
+        : `After a reply from ${codeSpan(dismissedBy)}, withdrew`;
+    return `- ${who} ${place(finding)} ${inline(title)}${reason ? ` (${inline(shorten(reason, 200))})` : ''}`;
+  });
+  return rows.join('\n');
 }
 
 export function summaryComment(report: Report, limits: SummaryLimits): string {
@@ -93,19 +93,19 @@ export function summaryComment(report: Report, limits: SummaryLimits): string {
     .map((finding) => findingRow(finding, limits.bodyChars));
   const failed = filesWith(report, 'failed');
   const skipped = filesWith(report, 'skipped');
-  const fixed = report.closed.filter(({ state }) => state === 'fixed').length;
   const footer = [
     `Commit ${shortId(report.head)}`,
     totals(report),
-    fixed > 0 && `${fixed} fixed`,
-    report.run && `[Full report](${report.run})`,
+    closedCounts(report.closed),
+    report.run && link('Full report', `${report.run}#artifacts`),
   ];
   return paragraphs(
     `### ${inline(report.name)}: ${headline(report)}`,
     rows.join('\n'),
-    posted.length > listed.length && `The full report has ${posted.length - listed.length} more.`,
+    posted.length > listed.length &&
+      `There is no room here for ${count(posted.length - listed.length, 'more finding')}. The full report lists them all.`,
     listed.some(({ placement }) => placement === 'summary') &&
-      'To dismiss a finding, comment `/diffpool dismiss` and its id.',
+      'To dismiss a finding, comment `/diffpool dismiss` with its id and your reason.',
     failed.length > 0 && `**Not reviewed**\n\n${fileList(failed, limits.files)}`,
     ...warnings(report).map((warning) => `> ${inline(shorten(warning, 1000))}`),
     dismissedList(report, limits.findings),

@@ -31,6 +31,7 @@ ${code.length ? `<pre>${code.join('\n')}</pre>` : ''}
 <p class="body">${html(finding.body).replace(/`([^`\n]+)`/g, '<code>$1</code>')}</p>
 ${finding.suggestion ? `<div class="muted">Suggested</div><pre>${html(finding.suggestion.code)}</pre>` : ''}
 ${note ? `<p class="muted">${html(note)}</p>` : ''}
+${finding.dismissedBefore ? `<p><a href="${html(finding.dismissedBefore.url)}">The earlier dismissal</a></p>` : ''}
 </article>`;
 }
 
@@ -85,7 +86,7 @@ export function htmlReport(report: Report): string {
 ${warnings(report)
   .map((warning) => `<p class="warning">${html(warning)}</p>`)
   .join('')}
-${earlier && `<p>Unposted findings in files that were reviewed earlier are in the artifacts of these runs: ${earlier}.</p>`}
+${earlier && `<p>More unposted findings are in the artifacts of these runs: ${earlier}.</p>`}
 ${findingsSection(report)}
 ${coverageSection(report)}
 ${lookupsSection(report)}

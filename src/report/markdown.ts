@@ -1,5 +1,5 @@
-import { count } from '../util/text.js';
-import { details, dismissedList, earlierRunsNote, fileList, paragraphs, severityLabel } from './comments.js';
+import { count, dollars } from '../util/text.js';
+import { details, dismissedList, earlierRunsNote, fileList, link, paragraphs, severityLabel } from './comments.js';
 import { codeBlock, codeSpan, inline, prose, tableCell } from './escape.js';
 import type { Report, ReportedFinding } from './report.js';
 import { filesWith, findingNote, formatLocation, headline, shortId, totals, warnings } from './wording.js';
@@ -19,6 +19,7 @@ function findingSection(finding: ReportedFinding): string {
     prose(finding.body),
     finding.suggestion && `Suggested:\n\n${codeBlock(finding.suggestion.code)}`,
     note && `> ${inline(note)}`,
+    finding.dismissedBefore && link('The earlier dismissal', finding.dismissedBefore.url),
   );
 }
 
@@ -46,6 +47,7 @@ export function markdownReport(report: Report, limit = Number.POSITIVE_INFINITY)
     usage.requests,
     usage.inputTokens,
     usage.outputTokens,
+    typeof usage.cost === 'number' ? dollars(usage.cost) : 'unknown',
   ]);
   return `${paragraphs(
     `## ${inline(report.name)}: ${headline(report)}`,
@@ -61,6 +63,6 @@ export function markdownReport(report: Report, limit = Number.POSITIVE_INFINITY)
     skipped.length > 0 && details(`${count(skipped.length, 'file')} skipped`, fileList(skipped, fileLimit)),
     lookups.length > 0 && details(`The model asked for ${count(lookups.length, 'thing')}`, lookupRows.join('\n')),
     table(['Key', 'Requests', '429s', 'Cooling', 'State', 'Reason'], keys),
-    table(['Model', 'Requests', 'Input tokens', 'Output tokens'], models),
+    table(['Model', 'Requests', 'Input tokens', 'Output tokens', 'Cost'], models),
   )}\n`;
 }

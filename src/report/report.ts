@@ -1,16 +1,22 @@
 import type { Check, Finding } from '../findings/finding.js';
-import type { ReconciledFinding } from '../findings/tracked-finding.js';
+import { isOpen } from '../findings/states.js';
+import type { FindingState, ReconciledFinding, TrackedFinding } from '../findings/tracked-finding.js';
 import type { RunUsage } from '../llm/client.js';
 import type { FileReport, RunStatus } from '../review/file-statuses.js';
 import type { LookupRecord } from '../review/follow-up.js';
 import { mostSevereFirst, type Severity } from '../util/severity.js';
 import { shorten } from '../util/text.js';
 import { VERSION } from '../util/version.js';
-import type { RunResult } from './run-result.js';
+import { countOpen } from './gate.js';
+import { type RunResult, stateOf } from './run-result.js';
 
 export interface ReportedFinding {
-  /** Only tracked findings have an id. */
+  /** Only findings that go on the pull request have an id. */
   id?: string;
+  /** Stays the same from run to run, also for a finding without an id. */
+  fingerprint?: string;
+  /** The address of its thread. */
+  url?: string;
   path: string;
   startLine: number;
   line: number;
@@ -21,7 +27,9 @@ export interface ReportedFinding {
   placement: 'inline' | 'summary' | 'artifact' | 'discarded';
   code: string[];
   suggestion?: Finding['suggestion'];
-  check?: Check;
+  check?: Pick<Check, 'result' | 'reason'>;
+  /** The dismissal on an earlier pull request that kept it from being posted. */
+  dismissedBefore?: Finding['lesson'];
   /** Why it was discarded. */
   reason?: string;
   /** Whether it counts in the outputs and for `fail-on`. */
@@ -32,9 +40,11 @@ export interface ReportedFinding {
 
 export interface ClosedFinding extends Pick<ReportedFinding, 'path' | 'line' | 'severity' | 'title'> {
   id: string;
-  state: 'fixed' | 'dismissed';
+  state: Exclude<FindingState, 'open'>;
+  url?: string;
   fixedIn?: string;
   dismissedBy?: string;
+  reason?: string;
 }
 
 export interface RunInfo {
@@ -42,7 +52,7 @@ export interface RunInfo {
   repository?: string;
   pullRequest?: number;
   run?: string;
-  /** Runs whose artifacts hold the unposted findings of files that this run did not review again. */
+  /** Runs whose artifacts hold unposted findings that this report lacks, because the stored state had no room. */
   earlierRuns: string[];
 }
 
@@ -50,6 +60,10 @@ export interface RunInfo {
 export interface Report extends RunUsage, RunInfo {
   version: 1;
   diffpool: string;
+  /** When the run ended. Reports of release 1 lack it. */
+  createdAt?: string;
+  /** US dollars for all reviews of the pull request so far, or null when a part is unknown. */
+  pullRequestCost?: number | null;
   status: RunStatus;
   base: string;
   head: string;
@@ -65,37 +79,36 @@ const MAX_CODE_LINE_CHARS = 500;
 
 /** `posted` is false when nothing was written to a pull request. */
 export function buildReport(result: RunResult, info: RunInfo, posted: boolean): Report {
-  const { range, statuses, usage } = result;
-  const { entries, unposted } = result.findings;
-  const open = entries.filter(({ tracked }) => tracked.state === 'open').map((entry) => reportTracked(entry, posted));
-  const findings = [...open, ...unposted.map(reportUnposted)].sort(
+  const { record, files, lookups, usage } = result;
+  const { entries, unposted, discarded } = result.findings;
+  const current = [...entries, ...unposted].filter(({ tracked }) => tracked.state === 'open');
+  const findings = [...current.map((entry) => reportTracked(entry, posted)), ...discarded.map(reportDiscarded)].sort(
     (a, b) => Number(b.open) - Number(a.open) || mostSevereFirst(a, b),
   );
-  const countOpen = (severity: Severity): number =>
-    findings.filter((finding) => finding.open && finding.severity === severity).length;
   return {
     version: 1,
     diffpool: VERSION,
+    createdAt: new Date().toISOString(),
     ...info,
-    status: statuses.status,
-    base: range.mergeBase,
-    head: range.head,
-    counts: { high: countOpen('high'), medium: countOpen('medium'), low: countOpen('low') },
-    files: statuses.files,
+    status: record.status,
+    base: record.base,
+    head: record.head,
+    counts: countOpen(stateOf(result)),
+    files,
     findings,
     closed: entries.flatMap(reportClosed),
-    lookups: result.lookups,
+    lookups,
     ...usage,
+    pullRequestCost: info.pullRequest === undefined ? undefined : record.cost,
   };
 }
 
 export function reportTracked(entry: ReconciledFinding, posted: boolean): ReportedFinding {
-  const { tracked, location, finding, isNew } = entry;
-  const earlierCheck: Check | undefined = tracked.unverified
-    ? { result: 'unverified', reason: 'its check could not run' }
-    : undefined;
+  const { tracked, location, finding, check, url, isNew } = entry;
   return {
-    id: tracked.id,
+    id: tracked.placement === 'artifact' ? undefined : tracked.id,
+    fingerprint: tracked.id,
+    url,
     path: tracked.path,
     startLine: location?.startLine ?? tracked.line,
     line: tracked.line,
@@ -106,19 +119,29 @@ export function reportTracked(entry: ReconciledFinding, posted: boolean): Report
     placement: reportedPlacement(entry, posted),
     code: shortenLines(location?.code ?? []),
     suggestion: finding?.suggestion,
-    check: finding?.check ?? earlierCheck,
-    open: true,
+    check: reportCheck(check) ?? storedCheck(tracked),
+    dismissedBefore: tracked.lesson,
+    open: isOpen(tracked),
     earlier: !isNew,
   };
 }
 
 function reportedPlacement({ tracked, isNew }: ReconciledFinding, posted: boolean): ReportedFinding['placement'] {
-  if (tracked.placement === 'inline') return 'inline';
+  if (tracked.placement === 'inline' || tracked.placement === 'artifact') return tracked.placement;
   return posted || !isNew ? 'summary' : 'artifact';
 }
 
-function reportUnposted(finding: Finding): ReportedFinding {
-  const { path, startLine, line, side, severity, title, body, suggestion, check, discardedFor } = finding;
+function reportCheck(check: Check | undefined): ReportedFinding['check'] {
+  return check && { result: check.result, reason: check.reason };
+}
+
+function storedCheck({ unverified, unsure }: TrackedFinding): ReportedFinding['check'] {
+  if (unverified) return { result: 'unverified', reason: 'its check could not run' };
+  return unsure === undefined ? undefined : { result: 'unsure', reason: unsure };
+}
+
+function reportDiscarded(finding: Finding): ReportedFinding {
+  const { path, startLine, line, side, severity, title, body, suggestion } = finding;
   return {
     path,
     startLine,
@@ -127,19 +150,19 @@ function reportUnposted(finding: Finding): ReportedFinding {
     severity,
     title,
     body,
-    placement: discardedFor ? 'discarded' : 'artifact',
+    placement: 'discarded',
     code: shortenLines(finding.code),
     suggestion,
-    check,
-    reason: discardedFor,
-    open: !discardedFor && check?.result !== 'unsure',
+    check: reportCheck(finding.check),
+    reason: finding.discardedFor,
+    open: false,
     earlier: false,
   };
 }
 
-function reportClosed({ tracked }: ReconciledFinding): ClosedFinding[] {
-  const { id, path, line, severity, title, state, fixedIn, dismissedBy } = tracked;
-  return state === 'open' ? [] : [{ id, path, line, severity, title, state, fixedIn, dismissedBy }];
+function reportClosed({ tracked, url }: ReconciledFinding): ClosedFinding[] {
+  const { id, path, line, severity, title, state, fixedIn, dismissedBy, reason } = tracked;
+  return state === 'open' ? [] : [{ id, url, path, line, severity, title, state, fixedIn, dismissedBy, reason }];
 }
 
 function shortenLines(code: readonly string[]): string[] {

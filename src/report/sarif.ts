@@ -4,8 +4,8 @@ import { filesWith } from './wording.js';
 
 const LEVELS: Record<Severity, string> = { high: 'error', medium: 'warning', low: 'note' };
 
-// Brackets are escaped because SARIF messages use them for links.
-const message = (text: string): { text: string } => ({ text: text.replace(/[[\]]/g, '\\$&') });
+// SARIF messages use brackets for links, and a backslash to escape them.
+const message = (text: string): { text: string } => ({ text: text.replace(/[[\]\\]/g, '\\$&') });
 const uriOf = (path: string): string => path.split('/').map(encodeURIComponent).join('/');
 
 /** SARIF 2.1.0, with the open findings. */
@@ -17,7 +17,7 @@ export function sarifReport(report: Report): object {
   }));
   const results = report.findings
     .filter(({ open }) => open)
-    .map(({ id, path, side, startLine, line, severity, title, body }) => ({
+    .map(({ fingerprint, path, side, startLine, line, severity, title, body }) => ({
       ruleId: severity,
       level: LEVELS[severity],
       message: message(`${title}${side === 'LEFT' ? ` (removed line ${line})` : ''}\n\n${body}`),
@@ -30,7 +30,8 @@ export function sarifReport(report: Report): object {
           },
         },
       ],
-      partialFingerprints: id && { 'diffpool/v1': id },
+      // Code scanning reads only the first of these.
+      partialFingerprints: fingerprint && { primaryLocationLineHash: `${fingerprint}:1`, 'diffpool/v1': fingerprint },
     }));
   const notifications = filesWith(report, 'failed').map(({ path, reason }) => ({
     level: 'error',

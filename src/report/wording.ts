@@ -1,8 +1,9 @@
 // Phrases that all report formats share.
 
 import type { FileReport } from '../review/file-statuses.js';
+import { groupBy } from '../util/collections.js';
 import { SEVERITIES } from '../util/severity.js';
-import { count, displayPath } from '../util/text.js';
+import { count, displayPath, dollars } from '../util/text.js';
 import type { Report, ReportedFinding } from './report.js';
 
 export function filesWith(report: Report, ...statuses: FileReport['status'][]): FileReport[] {
@@ -21,20 +22,32 @@ export function formatLocation({
   return `${displayPath(path)}:${line}${side === 'LEFT' ? ' (removed)' : ''}`;
 }
 
-/** Says "no findings" only when the review is complete. */
+/** What a headline is made from. */
+export interface Tally extends Pick<Report, 'status' | 'counts'> {
+  readonly failedFiles: number;
+  readonly closed: readonly { state: string }[];
+}
+
 export function headline(report: Report): string {
-  const open = SEVERITIES.filter((severity) => report.counts[severity])
-    .map((severity) => `${report.counts[severity]} ${severity}`)
-    .join(', ');
-  const failed = count(filesWith(report, 'failed').length, 'file');
+  return headlineOf({ ...report, failedFiles: filesWith(report, 'failed').length });
+}
+
+/** Says "no findings" only when the review is complete and there never were any. */
+export function headlineOf({ status, counts, failedFiles, closed }: Tally): string {
+  const open = SEVERITIES.filter((severity) => counts[severity]).map((severity) => `${counts[severity]} ${severity}`);
   const state = {
     complete: 'Review complete',
-    partial: `Review incomplete: ${failed} not reviewed`,
+    partial: `Review incomplete: ${count(failedFiles, 'file')} not reviewed`,
     unavailable: 'Review unavailable: this change needs a human review',
     skipped: 'Nothing to review',
-  }[report.status];
-  if (open) return `${state}. Open: ${open}`;
-  return report.status === 'complete' ? `${state}: no findings` : state;
+  }[status];
+  if (open.length) return `${state}. Open: ${open.join(', ')}`;
+  if (status !== 'complete') return state;
+  return closed.length ? `${state}: nothing open (${closedCounts(closed)})` : `${state}: no findings`;
+}
+
+export function closedCounts(closed: Tally['closed']): string {
+  return [...groupBy(closed, ({ state }) => state)].map(([state, { length }]) => `${length} ${state}`).join(', ');
 }
 
 const FILE_STATUS_LABELS = [
@@ -44,14 +57,20 @@ const FILE_STATUS_LABELS = [
   { status: 'failed', label: 'not reviewed' },
 ] as const;
 
-/** The number of files by status, and of tokens. */
+/** The number of files by status, the tokens, and the cost if it is known. */
 export function totals(report: Report): string {
   const files = FILE_STATUS_LABELS.flatMap(({ status, label }) => {
     const total = filesWith(report, status).length;
     return total ? `${total} ${label}` : [];
   });
   const tokens = count(report.usage.inputTokens + report.usage.outputTokens, 'token');
-  return `${count(report.files.length, 'file')}${files.length ? ` (${files.join(', ')})` : ''} · ${tokens}`;
+  return `${count(report.files.length, 'file')}${files.length ? ` (${files.join(', ')})` : ''} · ${tokens}${costText(report)}`;
+}
+
+function costText({ usage: { cost, costEstimated }, pullRequestCost: total }: Report): string {
+  // Reports of release 1 have no cost.
+  const own = cost ? ` · ${costEstimated ? 'about ' : ''}${dollars(cost)}` : '';
+  return total && total !== cost ? `${own} · about ${dollars(total)} for this pull request so far` : own;
 }
 
 /** Problems that lowered the quality of the review without stopping it. */
@@ -66,8 +85,10 @@ export function warnings({ findings, fallbacks }: Report): string[] {
   return messages;
 }
 
-/** A note for a finding that was discarded, or that its second check did not confirm. */
-export function findingNote({ check, reason }: ReportedFinding): string | undefined {
+/** A note for a finding that was discarded or held back, or that its second check did not confirm. */
+export function findingNote({ check, reason, dismissedBefore }: ReportedFinding): string | undefined {
+  if (dismissedBefore)
+    return `Not posted, because one like it was dismissed on an earlier pull request: ${dismissedBefore.reason}`;
   if (reason) return `Discarded: ${reason}`;
   if (check?.result === 'unsure') return `The second check was unsure: ${check.reason}`;
   return check?.result === 'unverified' ? 'Unverified: the second check could not run.' : undefined;

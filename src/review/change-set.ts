@@ -4,11 +4,16 @@ import { findDanglingNames, isRemoval } from '../context/dangling-references.js'
 import { SearchIndex } from '../context/search-index.js';
 import { type ChangedFile, listChanges } from '../diff/changes.js';
 import { readContents } from '../diff/contents.js';
+import type { Filter } from '../diff/filter.js';
 import { HeadFiles } from '../diff/head-files.js';
-import type { CommitRange } from '../git/repository.js';
+import type { CommitRange, Repository } from '../git/repository.js';
 import { readGuidelineFiles } from '../prompts/guideline-files.js';
 import { Guidelines } from '../prompts/guidelines.js';
+import { batches, sortBy } from '../util/collections.js';
 import type { Redactor } from '../util/redactor.js';
+
+// How much of the skipped files is searched for a finding's lines, smallest file first.
+const SKIPPED_BYTES = 4 * 1024 * 1024;
 
 /** All that git can tell about a change, before any model is asked. */
 export interface ChangeSet {
@@ -16,6 +21,9 @@ export interface ChangeSet {
   readonly files: readonly ChangedFile[];
   /** The files that are not left out. */
   readonly reviewable: readonly ChangedFile[];
+  readonly filter: Filter;
+  /** The lines of the skipped files, unmasked. They are only for comparing hashes, and must not be shown. */
+  readSkipped(): Promise<ReadonlyMap<string, readonly string[]>>;
   readonly headFiles: HeadFiles;
   readonly codebase: Codebase;
   readonly guidelines: Guidelines;
@@ -44,11 +52,26 @@ export async function loadChange(range: CommitRange, rules: Rules, redactor: Red
     const danglingNames = dangling.get(file);
     return danglingNames ? { ...file, danglingNames, leftOut: undefined } : file;
   });
+  let skipped: Promise<Map<string, string[]>> | undefined;
   return {
     files,
+    filter,
+    readSkipped: () => (skipped ??= readSkipped(repository, files)),
     reviewable: files.filter((file) => !file.leftOut),
     headFiles,
     codebase: new Codebase(headFiles, index, files),
     guidelines: new Guidelines(rules, guidelineFiles),
   };
+}
+
+async function readSkipped(repository: Repository, files: readonly ChangedFile[]): Promise<Map<string, string[]>> {
+  const skipped = files.flatMap(({ path, before, after, leftOut }) =>
+    leftOut && after && after.id !== before?.id ? { path, id: after.id } : [],
+  );
+  const sizes = await repository.availableSizes(skipped.map(({ id }) => id));
+  const sizeOf = ({ id }: { id: string }): number => sizes.get(id) ?? Number.POSITIVE_INFINITY;
+  const readable = sortBy(skipped, sizeOf).filter((file) => sizeOf(file) <= SKIPPED_BYTES);
+  const [smallest = []] = batches(readable, sizeOf, SKIPPED_BYTES);
+  const contents = await repository.blobs(smallest.map(({ id }) => id));
+  return new Map(skipped.map(({ path, id }) => [path, String(contents.get(id) ?? '').split('\n')]));
 }

@@ -25,8 +25,16 @@ const EVIDENCE_CHARS = 6000;
 const MAX_MENTIONS = 4;
 const MAX_LINE_CHARS = 1000;
 
-/** The lines around a finding and what its evidence names, in at most `room` characters. Changed lines keep their signs. */
-export async function readCheckEvidence(codebase: Codebase, target: CheckTarget, room: number): Promise<CheckEvidence> {
+/**
+ * The lines around a finding and what its evidence names, in at most `room` characters. Changed lines keep their signs.
+ * What a person's `reply` names comes first.
+ */
+export async function readCheckEvidence(
+  codebase: Codebase,
+  target: CheckTarget,
+  room: number,
+  reply = '',
+): Promise<CheckEvidence> {
   const { path } = target;
   const file = codebase.changed.get(path);
   const own = hunkAround(file?.hunks ?? [], target, room / 2);
@@ -42,7 +50,8 @@ export async function readCheckEvidence(codebase: Codebase, target: CheckTarget,
   const centre = target.side === 'LEFT' ? headLineNear(own, target) : target.startLine;
   for (const line of await linesAround(codebase, target, centre)) around.add([line], room / 2 - ownChars);
 
-  const items = target.evidence?.length ? target.evidence : mentionsIn(codebase, target);
+  const cited = target.evidence?.length ? target.evidence : mentionsIn(codebase, target);
+  const items = [...new Set([...mentionsIn(codebase, { path, title: '', body: reply, code: [] }), ...cited])];
   const evidenceRoom = Math.min(EVIDENCE_CHARS, room - ownChars - around.size);
   const evidence = await readRequestedCode(codebase, { items, from: path, shown: around.shown(), room: evidenceRoom });
 
@@ -99,7 +108,10 @@ async function linesAround(codebase: Codebase, { path, code, side }: Anchor, cen
 }
 
 /** For a finding without evidence: the files, lines and names in its text, and then what its lines call. */
-function mentionsIn(codebase: Codebase, { path, title, body, code }: CheckTarget): string[] {
+function mentionsIn(
+  codebase: Codebase,
+  { path, title, body, code }: Pick<CheckTarget, 'path' | 'title' | 'body' | 'code'>,
+): string[] {
   const text = `${title}\n${body}`;
   const words = [...text.matchAll(/[\w./@-]{0,200}\w(?::\d+(?:-\d+)?)?/g)].map(([word]) => word);
   const files = words.filter((word) => word !== path && findPaths(codebase, word.replace(/:.*/, ''), path).length > 0);

@@ -3,7 +3,7 @@ import type { Check } from '../findings/finding.js';
 import type { LlmClient } from '../llm/client.js';
 import { promptChars } from '../llm/conversation.js';
 import type { LlmResult } from '../llm/llm-request.js';
-import type { FindingText, PromptBuilder } from '../prompts/prompt-builder.js';
+import type { Comparisons, PromptBuilder } from '../prompts/prompt-builder.js';
 import { type CheckReply, parseCheck } from '../prompts/replies.js';
 import { checkSchema } from '../prompts/schemas.js';
 import type { AskingBudget } from './asking-budget.js';
@@ -19,8 +19,6 @@ export interface CheckerDeps {
   maxCodeChars: number;
 }
 
-export type RelatedFinding = FindingText & { id: string };
-
 const FOLLOW_UP_CHARS = 8000;
 const TRIES_WHEN_TOO_LARGE = 3;
 const MIN_CODE_CHARS = 500;
@@ -29,7 +27,12 @@ const MIN_CODE_CHARS = 500;
 export class Checker {
   constructor(private readonly deps: CheckerDeps) {}
 
-  async check(target: CheckTarget, related: readonly RelatedFinding[]): Promise<Check> {
+  async check(target: CheckTarget, related: Comparisons = { findings: [], lessons: [] }): Promise<Check> {
+    const check = await this.#ask(target, related);
+    return check.result === 'unverified' ? check : { ...check, comparedWith: related.findings.map(({ id }) => id) };
+  }
+
+  async #ask(target: CheckTarget, related: Comparisons): Promise<Check> {
     const { followUps, askingBudget } = this.deps;
     try {
       const { conversation, result, mayAsk } = await this.#askFirst(target, related);
@@ -57,7 +60,7 @@ export class Checker {
 
   async #askFirst(
     target: CheckTarget,
-    related: readonly RelatedFinding[],
+    related: Comparisons,
   ): Promise<{ conversation: Conversation; result: LlmResult<CheckReply>; mayAsk: boolean }> {
     const { llm, codebase, prompts, askingBudget } = this.deps;
     let room = this.deps.maxCodeChars;

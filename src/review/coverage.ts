@@ -1,6 +1,7 @@
 import type { ChangedFile } from '../diff/changes.js';
 import type { FileSlice } from '../diff/file-slice.js';
-import { sum } from '../util/collections.js';
+import type { DiffLine, Hunk } from '../diff/hunks.js';
+import { cached, sum } from '../util/collections.js';
 
 export interface FileFailure {
   readonly reason: string;
@@ -20,14 +21,15 @@ function weight(hunks: FileSlice['hunks']): number {
 export class Coverage {
   readonly failures = new Map<ChangedFile, FileFailure>();
   readonly #left: Map<ChangedFile, number>;
+  readonly #covered = new Map<ChangedFile, Hunk[]>();
   readonly #total: number;
   readonly #done = { weight: 0, files: 0 };
 
   constructor(
-    files: readonly ChangedFile[],
+    slices: readonly FileSlice[],
     private readonly onProgress: ProgressListener,
   ) {
-    this.#left = new Map(files.map((file) => [file, weight(file.hunks)]));
+    this.#left = new Map(slices.map(({ file, hunks }) => [file, weight(hunks)]));
     this.#total = sum(this.#left.values(), (left) => left);
   }
 
@@ -38,6 +40,7 @@ export class Coverage {
   cover(slices: readonly FileSlice[]): void {
     for (const { file, hunks } of slices) {
       const covered = weight(hunks);
+      cached(this.#covered, file, () => []).push(...hunks);
       this.#left.set(file, (this.#left.get(file) ?? 0) - covered);
       this.#done.weight += covered;
       this.#done.files += Number(this.isReviewed(file));
@@ -47,6 +50,10 @@ export class Coverage {
 
   fail(slices: readonly FileSlice[], { reason, general }: FileFailure): void {
     for (const { file } of slices) if (!this.failures.has(file)) this.failures.set(file, { reason, general });
+  }
+
+  linesReviewed(file: ChangedFile): Set<DiffLine> {
+    return new Set(this.#covered.get(file)?.flat());
   }
 
   isReviewed(file: ChangedFile): boolean {

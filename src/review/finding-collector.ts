@@ -2,9 +2,13 @@ import type { Rules } from '../config/rules.js';
 import type { HeadFiles } from '../diff/head-files.js';
 import type { AnchorMatch } from '../findings/anchor-resolver.js';
 import { mergeDuplicates, type NumberedFinding } from '../findings/duplicates.js';
-import type { Anchor, Finding, RawFinding } from '../findings/finding.js';
-import { isExactRepeat, isSameDefect, mostRelated } from '../findings/identity.js';
+import type { Anchor, Check, Finding, RawFinding } from '../findings/finding.js';
+import { asKnown, isExactRepeat, isSameDefect, mostRelated } from '../findings/identity.js';
+import { type Lesson, lessonsFor } from '../findings/lessons.js';
+import { isClosedByPerson } from '../findings/states.js';
 import { fitSuggestion } from '../findings/suggestions.js';
+import type { ReconciledFinding } from '../findings/tracked-finding.js';
+import type { Comparisons } from '../prompts/prompt-builder.js';
 import type { Redactor } from '../util/redactor.js';
 import { atLeast } from '../util/severity.js';
 import { shorten } from '../util/text.js';
@@ -23,6 +27,9 @@ export interface CollectorDeps {
   headFiles: HeadFiles;
   redactor: Redactor;
   rules: Pick<Rules, 'minSeverity' | 'verify'>;
+  /** The findings that are already on the pull request. */
+  earlier: readonly ReconciledFinding[];
+  lessons: Promise<readonly Lesson[]>;
 }
 
 const MAX_PATH_CHARS = 300;
@@ -47,7 +54,14 @@ export class FindingCollector {
   readonly #findings: NumberedFinding[] = [];
   readonly #invented: Finding[] = [];
 
-  constructor(private readonly deps: CollectorDeps) {}
+  /** The earlier findings that a repeat of their defect leaves as they are. */
+  readonly #standing: readonly ReconciledFinding[];
+
+  constructor(private readonly deps: CollectorDeps) {
+    this.#standing = deps.earlier.filter(
+      ({ tracked }) => !tracked.byRule && (tracked.state === 'open' || isClosedByPerson(tracked)),
+    );
+  }
 
   async add(anchored: AnchoredFinding): Promise<void> {
     const { headFiles, redactor } = this.deps;
@@ -61,7 +75,8 @@ export class FindingCollector {
       isExactRepeat({ ...other, lines: other }, finding) && atLeast(other.severity, finding.severity);
     if (this.#findings.some(repeats)) return;
 
-    const related = mostRelated(this.#findings, finding);
+    const earlier = this.#standing.map(({ tracked, location }) => ({ ...tracked, ...location }));
+    const related = mostRelated([...earlier, ...this.#findings], finding);
     const index = this.#findings.push(finding) - 1;
     const [checked, suggestion] = await Promise.all([
       this.#check(finding, related),
@@ -71,16 +86,36 @@ export class FindingCollector {
   }
 
   findings(): Finding[] {
-    return [...mergeDuplicates(this.#findings, this.deps.rules.minSeverity), ...this.#invented];
+    return [
+      ...mergeDuplicates(this.#findings, this.#standing.map(asKnown), this.deps.rules.minSeverity),
+      ...this.#invented,
+    ];
   }
 
-  async #check(finding: NumberedFinding, related: readonly NumberedFinding[]): Promise<NumberedFinding> {
-    const { checker, hasher, rules } = this.deps;
+  async #check(finding: NumberedFinding, related: Comparisons['findings']): Promise<NumberedFinding> {
+    const { hasher, rules } = this.deps;
     if (!rules.verify || !atLeast(finding.severity, rules.minSeverity)) return finding;
-    const [check, evidenceHash] = await Promise.all([checker.check(finding, related), hasher.hash(finding)]);
-    if (check.result === 'rejected')
+    // The earlier finding has its own check whenever its evidence changes.
+    const repeated = this.#standing.find((entry) => entry.location?.intact && isExactRepeat(asKnown(entry), finding));
+    if (repeated) return { ...finding, severity: repeated.tracked.severity };
+
+    const [{ check, lesson }, evidenceHash] = await Promise.all([this.#ask(finding, related), hasher.hash(finding)]);
+    if (check.result === 'rejected' && !lesson) {
       return { ...finding, check, discardedFor: `its check rejected it: ${check.reason}` };
-    return { ...finding, check, evidenceHash, severity: check.severity ?? finding.severity };
+    }
+    return { ...finding, check, lesson, evidenceHash, severity: check.severity ?? finding.severity };
+  }
+
+  /** What was learned can hold a finding back, unless it is of high severity. */
+  async #ask(finding: Finding, findings: Comparisons['findings']): Promise<Pick<Finding, 'lesson'> & { check: Check }> {
+    const { checker } = this.deps;
+    const lessons = lessonsFor(await this.deps.lessons, finding);
+    const check = await checker.check(finding, { findings, lessons });
+    const isHigh = (check.severity ?? finding.severity) === 'high' && check.result !== 'rejected';
+    if (!lessons.length || isHigh) return { check };
+    if (finding.severity === 'high') return { check: await checker.check(finding, { findings, lessons: [] }) };
+    const lesson = lessons.find(({ id }) => id === check.duplicateOf);
+    return { check, lesson: lesson && { url: lesson.url, reason: lesson.reason } };
   }
 }
 

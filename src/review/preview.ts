@@ -1,5 +1,6 @@
 import { type Chunk, ChunkQueue } from '../chunking/queue.js';
 import { isReadWhole, maxChunkChars, REQUEST_OVERHEAD_CHARS, targetChunkChars } from '../chunking/sizing.js';
+import { sliceOf } from '../diff/file-slice.js';
 import { promptChars } from '../llm/conversation.js';
 import { estimatePromptTokens } from '../llm/tokens.js';
 import { CHECK_INSTRUCTIONS } from '../prompts/instructions.js';
@@ -25,7 +26,10 @@ export async function* previewRequests(
   prompts: PromptBuilder,
   { slots, maxCodeChars, verify }: { slots: number; maxCodeChars: number; verify: boolean },
 ): AsyncGenerator<PlannedRequest> {
-  const queue = new ChunkQueue(change.reviewable, maxCodeChars);
+  const queue = new ChunkQueue(
+    change.reviewable.map((file) => sliceOf(file)),
+    maxCodeChars,
+  );
   const total = queue.size;
   const requestBuilder = new RequestBuilder(change.codebase, prompts);
   let busy: number[] = [];

@@ -2,13 +2,15 @@ import { InFlightRequests } from '../chunking/in-flight-requests.js';
 import { ChunkQueue } from '../chunking/queue.js';
 import type { Rules } from '../config/rules.js';
 import type { Inputs } from '../config/schema.js';
-import type { ChangedFile } from '../diff/changes.js';
+import type { FileSlice } from '../diff/file-slice.js';
 import { AnchorResolver } from '../findings/anchor-resolver.js';
-import type { Check, Finding } from '../findings/finding.js';
+import type { Finding } from '../findings/finding.js';
+import type { Lesson } from '../findings/lessons.js';
+import type { ReconciledFinding } from '../findings/tracked-finding.js';
+import type { Recheck } from '../findings/updates.js';
 import type { LlmClient } from '../llm/client.js';
 import { type ChangeDescription, PromptBuilder } from '../prompts/prompt-builder.js';
 import type { Runtime } from '../util/runtime.js';
-import { count } from '../util/text.js';
 import { AskingBudget } from './asking-budget.js';
 import type { ChangeSet } from './change-set.js';
 import type { CheckTarget } from './check-evidence.js';
@@ -22,22 +24,19 @@ import { FollowUpSender, type LookupRecord } from './follow-up.js';
 import { RequestBuilder } from './request-builder.js';
 import { TaskGroup } from './task-group.js';
 
-/** An open finding from an earlier run, at the place where its lines now stand. */
+/** A finding from an earlier run, at the place where its lines now stand. Without a hash, it is always checked. */
 export type RecheckTarget = CheckTarget & { id: string; evidenceHash?: string };
-
-/** It has no `check` when the evidence is the same, or was not known before. */
-export interface Recheck {
-  evidence: string;
-  check?: Check;
-}
 
 export interface ReviewWork {
   readonly change: ChangeSet;
   readonly description?: ChangeDescription;
   readonly rules: Rules;
-  /** The files to review. */
-  readonly files: readonly ChangedFile[];
+  /** What there is to review, at most one slice for each file. */
+  readonly slices: readonly FileSlice[];
   readonly rechecks: readonly RecheckTarget[];
+  /** The findings that are already on the pull request. */
+  readonly earlier: readonly ReconciledFinding[];
+  readonly lessons?: Promise<readonly Lesson[]>;
 }
 
 export interface ReviewResult {
@@ -55,34 +54,31 @@ export async function reviewChange(
   runtime: Runtime,
   onProgress: ProgressListener,
 ): Promise<ReviewResult> {
-  const { change, rules, files } = work;
+  const { change, rules, slices, earlier } = work;
   const { codebase, headFiles } = change;
-  const { redactor, clock, log } = runtime;
+  const { redactor, clock } = runtime;
   const maxCodeChars = inputs['max-chunk-chars'];
-  const earlier = change.reviewable.length - files.length;
-  log.info(
-    `${files.length} of ${count(change.files.length, 'changed file')} to review${earlier ? `; ${earlier} reviewed earlier` : ''}.`,
-  );
 
-  const queue = new ChunkQueue(files, maxCodeChars);
+  const queue = new ChunkQueue(slices, maxCodeChars);
   const inFlight = new InFlightRequests(clock);
   const askingBudget = new AskingBudget(llm, queue, inFlight, runtime);
   const prompts = new PromptBuilder(change.guidelines, change.files, work.description, redactor);
   const followUps = new FollowUpSender(llm, codebase, maxCodeChars);
   const checker = new Checker({ llm, codebase, prompts, followUps, askingBudget, maxCodeChars });
   const hasher = new EvidenceHasher(codebase);
-  const collector = new FindingCollector({ checker, hasher, headFiles, redactor, rules });
+  const lessons = Promise.resolve(work.lessons ?? []).then((all) => all.filter(({ path }) => !change.filter(path)));
+  const collector = new FindingCollector({ checker, hasher, headFiles, redactor, rules, earlier, lessons });
   const anchors = new AnchorResolver(change.files, headFiles, redactor);
   const chunkReviewer = new ChunkReviewer({ llm, anchors, followUps, askingBudget });
   const requestBuilder = new RequestBuilder(codebase, prompts);
-  const coverage = new Coverage(files, onProgress);
+  const coverage = new Coverage(slices, onProgress);
   const tasks = new TaskGroup();
 
   const rechecks = new Map<string, Recheck>();
   const recheck = async (target: RecheckTarget): Promise<void> => {
-    const evidence = await hasher.hash(target);
-    const changed = target.evidenceHash !== undefined && target.evidenceHash !== evidence;
-    rechecks.set(target.id, { evidence, check: changed ? await checker.check(target, []) : undefined });
+    const evidenceHash = await hasher.hash(target);
+    const check = target.evidenceHash === evidenceHash ? undefined : await checker.check(target);
+    rechecks.set(target.id, { evidenceHash, check });
   };
   for (const target of work.rechecks) tasks.add(recheck(target));
   const dispatcher = new Dispatcher({

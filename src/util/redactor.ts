@@ -5,6 +5,20 @@ export const REDACTED = '[REDACTED]';
 const MIN_MASKED_LENGTH = 4;
 const MIN_REDACTED_LENGTH = 8;
 
+// These fields identify things, and a header's value such as "production" may occur in them by chance.
+const IDENTIFIER_FIELDS = new Set([
+  'path',
+  'id',
+  'state',
+  'status',
+  'placement',
+  'result',
+  'name',
+  'repository',
+  'run',
+  'url',
+]);
+
 /** Removes the run's secrets from text before it goes to a log, comment, file or prompt. */
 export class Redactor {
   readonly #secrets = new Set<string>();
@@ -36,8 +50,10 @@ export class Redactor {
     return present.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
   }
 
-  /** A copy of a JSON value with every string redacted. */
+  /** A copy of a JSON value with its text redacted. */
   redactAll<T>(value: T): T {
-    return JSON.parse(JSON.stringify(value, (_, item) => (typeof item === 'string' ? this.redact(item) : item)));
+    const redactText = (field: string, item: unknown): unknown =>
+      typeof item === 'string' && !IDENTIFIER_FIELDS.has(field) ? this.redact(item) : item;
+    return JSON.parse(JSON.stringify(value, redactText));
   }
 }

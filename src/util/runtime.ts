@@ -36,6 +36,11 @@ export interface RunOptions {
 }
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+const CANCELLED = 'the run was cancelled';
+
+export function isCancelled({ signal }: Pick<Runtime, 'signal'>): boolean {
+  return signal.reason === CANCELLED;
+}
 
 /** Runs `work` with a scratch folder, and a signal that aborts on SIGINT, SIGTERM or the end of the time budget. */
 export async function withRuntime<T>(
@@ -46,7 +51,7 @@ export async function withRuntime<T>(
   const cancelled = new AbortController();
   setMaxListeners(0, stop.signal);
   const cancel = (): void => {
-    stop.abort('the run was cancelled');
+    stop.abort(CANCELLED);
     cancelled.abort();
   };
   // The listeners run once, so a second signal ends the process.

@@ -14,7 +14,10 @@ const source = (path, ...texts) => fileOf(path, texts.join('').split('\n'));
 const routines = (name, amount) => Array.from({ length: amount }, (_, index) => functionSource(`${name}${index}`, 20));
 
 function chunksOf(files, wanted, most) {
-  const queue = new ChunkQueue(files, most * 1.5);
+  const queue = new ChunkQueue(
+    files.map((file) => sliceOf(file)),
+    most * 1.5,
+  );
   const chunks = [];
   for (let taken = queue.take(wanted, most); taken; taken = queue.take(wanted, most)) chunks.push(taken.chunk.slices);
   expect(queue.size).toBe(0);

@@ -5,7 +5,6 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { readInputs } from '../../src/config/inputs.js';
 import { reviewPullRequest } from '../../src/github/review-pull-request.js';
-import { readTrigger } from '../../src/github/trigger.js';
 import type { Report } from '../../src/report/report.js';
 import { explain } from '../../src/util/errors.js';
 import { logLine } from '../../src/util/log.js';
@@ -65,7 +64,8 @@ export async function runAction(github: GitHub, provider: Provider, given: objec
     warn: (message: string) => log(`warning: ${message}`),
     progress: () => () => {},
     fail: (failure: string) => Object.assign(run, { failure }),
-    skip: () => Object.assign(run, { status: 'skipped' }),
+    skip: (reason: string) => Object.assign(run, { status: 'skipped', log: `${run.log}${reason}\n` }),
+    setCost: () => {},
     setOutputs: (status: string) => Object.assign(run, { status }),
     annotate: () => Object.assign(run, { annotated: true }),
     writeSummary: async (report: Report) => Object.assign(run, { report }),
@@ -84,15 +84,13 @@ export async function runAction(github: GitHub, provider: Provider, given: objec
       graphqlUrl: env.GITHUB_GRAPHQL_URL,
     };
     const folders = { workspace: env.GITHUB_WORKSPACE, temp: env.RUNNER_TEMP };
-    const trigger = readTrigger(workflow, inputs['pr-number']);
     const clock = fastForwardClock(runs);
     const signal = options.signal ?? new AbortController().signal;
     setMaxListeners(0, signal);
     const runtime = { clock, log: runner, redactor, signal, deadline: clock.now() + inputs['time-budget'] * 1000 };
     const scratch = github.repo.scratch();
-    const context = { runner, workflow, folders, inputs, trigger, runtime, scratch, cancelled: signal };
-    if ('skip' in trigger) runner.skip();
-    else await reviewPullRequest(context as never);
+    const context = { runner, workflow, folders, inputs, runtime, scratch, cancelled: signal };
+    await reviewPullRequest(context as never);
   } catch (error) {
     run.failure = explain(error);
   }
