@@ -5,7 +5,7 @@ on:
     types: [opened, synchronize, reopened, ready_for_review, edited]
   pull_request_review_comment:
     types: [created]
-  issue_comment:
+  issue_comment: # zizmor: ignore[dangerous-triggers] No pull request code runs.
     types: [created]
   merge_group:
 

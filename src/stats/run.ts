@@ -19,7 +19,13 @@ export const reportSchema = z.object({
   createdAt: z.iso.datetime({ offset: true }).optional(),
   usage: usageSchema.extend({ byModel: z.record(z.string(), usageSchema) }),
   findings: z.array(
-    z.object({ id: z.string().optional(), path: z.string(), title: z.string(), placement: z.string() }),
+    z.object({
+      id: z.string().optional(),
+      fingerprint: z.string().optional(),
+      path: z.string(),
+      title: z.string(),
+      placement: z.string(),
+    }),
   ),
   closed: z.array(z.object({ id: z.string(), state: z.enum(FINDING_STATES), reason: z.string().nullish() })),
   keys: z.array(z.object({ rateLimits: amount, coolingSeconds: amount })).default([]),
@@ -81,8 +87,8 @@ function listFindings({ repository, pullRequest, name, findings, closed }: Store
   const current = findings
     .filter(({ placement }) => placement !== 'discarded')
     .map(
-      ({ id, path, title, placement }): ListedFinding => ({
-        key: scope + (id ?? JSON.stringify([path, title])),
+      ({ id, fingerprint, path, title, placement }): ListedFinding => ({
+        key: scope + (id ?? fingerprint ?? JSON.stringify([path, title])),
         state: placement === 'artifact' ? 'unposted' : 'open',
       }),
     );

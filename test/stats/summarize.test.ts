@@ -103,3 +103,12 @@ test('unreadable files are named with the reason, and a byte-order mark is no ob
     expect.stringContaining('usage is missing or not valid'),
   ]);
 });
+
+test('an unposted finding counts once, also when it is reworded or later posted', () => {
+  const unposted = (fingerprint, title) => ({ fingerprint, path: 'a.ts', title, placement: 'artifact' });
+  const stats = statsOf(
+    reportOn(1, { findings: [unposted('a', 'One'), unposted('b', 'Two')] }),
+    reportOn(2, { findings: [unposted('a', 'One, reworded'), open('b')] }),
+  );
+  expect(stats.total.findings).toMatchObject({ unposted: 1, posted: 1 });
+});
