@@ -213,6 +213,12 @@ describe('the CLI', () => {
     expect(stderr).toMatch(/scripted[\s\S]*DIFFPOOL_API_KEYS/);
   });
 
+  test('has a demo with a follow-up and a cost', async () => {
+    const { lookups, usage } = JSON.parse((await runNode([CLI, 'demo', '--format', 'json'])).stdout);
+    expect(lookups).toEqual([{ by: 'review', item: 'findCoupon' }]);
+    expect(usage.cost).toBeCloseTo((2 * usage.inputTokens + 12 * usage.outputTokens) / 1e6, 6);
+  });
+
   test('doctor explains each key and model, and names keys that share an account', async () => {
     const account = { organization: 'org-1' };
     const override = ({ body }) => body.model === 'old' && httpError(404, 'model_not_found');

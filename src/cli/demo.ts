@@ -1,16 +1,16 @@
-import { once } from 'node:events';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { devNull } from 'node:os';
 import { dirname, join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { gitIn } from '../git/git.js';
+import { startScriptedModel } from './demo-model.js';
 import { review } from './review.js';
-import { SAMPLE_BASE, SAMPLE_HEAD, SCRIPTED_FINDINGS } from './sample.js';
+import { SAMPLE_BASE, SAMPLE_HEAD } from './sample.js';
 import type { CommandContext } from './terminal.js';
 
 const HOOK_VARIABLE = /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY)$/;
+// US dollars a million tokens.
+const EXAMPLE_PRICE = { input: 2, output: 12 };
 
 /** Runs the real pipeline on a sample repository, against the user's model or else a scripted one. */
 export async function demo(context: CommandContext): Promise<void> {
@@ -24,12 +24,13 @@ export async function demo(context: CommandContext): Promise<void> {
   };
   if (inputs['api-keys']) return review(sample);
 
-  const server = await startScriptedModel();
+  const server = await startScriptedModel(terminal);
   // A proxy cannot reach a server on this machine.
   process.env.no_proxy = '*';
   const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+  terminal.info('No key is set, so the model is scripted. Everything else is the real pipeline.');
   terminal.info(
-    'No key is set, so the model is scripted: its findings are canned. Everything else is the real pipeline.',
+    `The cost uses example prices: $${EXAMPLE_PRICE.input} in and $${EXAMPLE_PRICE.output} out, per million tokens.`,
   );
   try {
     await review({
@@ -41,6 +42,7 @@ export async function demo(context: CommandContext): Promise<void> {
         api: 'chat',
         'base-url': { baseUrl, api: 'chat' },
         fallbacks: [],
+        prices: new Map([['scripted', EXAMPLE_PRICE]]),
       },
     });
   } finally {
@@ -67,18 +69,4 @@ async function createSample(folder: string): Promise<string> {
     await git(['-c', 'user.name=diffpool', '-c', 'user.email=', 'commit', '--quiet', '--message', message]);
   }
   return folder;
-}
-
-async function startScriptedModel(): Promise<Server> {
-  const server = createServer(async (request, response) => {
-    const prompt = await text(request);
-    const findings = SCRIPTED_FINDINGS.filter(({ quote }) => prompt.includes(quote));
-    const answer = prompt.includes('verdict') ? { verdict: 'confirmed', reason: 'Scripted.' } : { findings };
-    const chunk = { choices: [{ delta: { content: JSON.stringify(answer) }, finish_reason: 'stop' }] };
-    response
-      .writeHead(200, { 'content-type': 'text/event-stream' })
-      .end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return server;
 }

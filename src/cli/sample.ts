@@ -1,4 +1,4 @@
-// The repository that "diffpool demo" reviews, and the findings that its scripted model returns.
+// The repository that "diffpool demo" reviews, and what its scripted model asks for and reports.
 
 const CHECKOUT = `import { findCoupon } from './coupons.js';
 
@@ -36,6 +36,12 @@ export const SAMPLE_HEAD = {
   'package-lock.json': '{ "lockfileVersion": 3 }\n',
 };
 
+export const SCRIPTED_LOOKUP = {
+  name: 'findCoupon',
+  path: 'src/coupons.ts',
+  definition: 'coupon.expires > Date.now()',
+};
+
 export const SCRIPTED_FINDINGS = [
   {
     path: 'src/orders.ts',
@@ -50,6 +56,7 @@ export const SCRIPTED_FINDINGS = [
     severity: 'medium',
     title: 'An expired coupon crashes the checkout',
     body: '`findCoupon` returns undefined for an unknown or expired code, so reading `.cents` throws a TypeError.',
+    evidence: ['findCoupon'],
     suggestion: 'if (code) cents -= findCoupon(code)?.cents ?? 0;',
   },
 ];
