@@ -1,5 +1,5 @@
 // Keeps the manifests and the manual in step with the code.
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
@@ -28,6 +28,33 @@ test('every link between pages points to a file that exists', () => {
     [...read(page).matchAll(/\]\((?!https:)([^)#]+)/g)].map(([, target]) => join(dirname(page), target)),
   );
   expect(links.filter((path) => !existsSync(path))).toEqual([]);
+});
+
+test('every link to a section names a heading on that page', () => {
+  const anchorsIn = (page) =>
+    [...read(page).matchAll(/^#+ (.+)/gm)].map(([, heading]) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  for (const page of PAGES) {
+    for (const [, target, anchor] of read(page).matchAll(/\]\((?!https:)([^)#]*)#([^)]+)\)/g)) {
+      expect(anchorsIn(target ? join(dirname(page), target) : page), `${page} links to ${target}`).toContain(anchor);
+    }
+  }
+});
+
+test('every message that the troubleshooting page quotes is in the source', () => {
+  const source = readdirSync('src', { recursive: true })
+    .filter((path) => path.endsWith('.ts'))
+    .map((path) => read(join('src', path)))
+    .join('\n');
+  const [tables] = read('docs/troubleshooting.md').split('## Problems without a message');
+  const firstCells = tables.match(/^\| `[^|]+/gm).join('');
+  // "…" stands for the part of a message that varies.
+  const parts = [...firstCells.matchAll(/`(.+?)`/g)].flatMap(([, message]) => message.split(' … '));
+  expect(parts.filter((part) => !source.includes(part))).toEqual([]);
 });
 
 test('every config example is valid for the parser and for the JSON Schema', () => {

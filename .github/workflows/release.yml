@@ -1,4 +1,4 @@
-# Moves the major tag, such as v1, to a published release. A manual run moves it back to an earlier one.
+# Moves the major tag, such as v2, to a published release. A manual run moves it back to an earlier one.
 name: Release
 
 on:
@@ -7,7 +7,7 @@ on:
   workflow_dispatch:
     inputs:
       tag:
-        description: The release that the major tag should name, such as v1.0.0
+        description: The release that the major tag should name, such as v2.0.0
         required: true
 
 permissions: {}

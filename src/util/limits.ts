@@ -14,7 +14,6 @@ export const LIMITS = {
   ruleImports: 20,
   ruleImportDepth: 5,
   searchedFileBytes: MB,
-  searchedBytes: 32 * MB,
   replyChars: MB,
   streamBytes: 64 * MB,
   findingsInReply: 200,
