@@ -94,14 +94,14 @@ export class ChunkQueue {
     if (!needed || !next || !slice || !isJoinable(next)) return undefined;
     const divisible = !second && slice.size > 1.5 * MIN_CHUNK_CHARS;
     const size = sizeOf(next.slices);
-    // What fits in a request of its own is not cut through a function to fill another.
+    // A file that fits in one request is never cut inside a function just to fill another request.
     if (divisible ? size > room && size <= 4 * room : size > Math.min(room, 1.5 * MIN_CHUNK_CHARS)) return undefined;
     if (wanted < SMALL_REMAINDER / 2) return undefined;
     this.#pop(this.#stack.length - 1);
     return divisible ? this.#split(next, slice, wanted, room) : next;
   }
 
-  /** Leaves in the queue what is over `most`, and what a single large file has beyond `target`. */
+  /** Cuts the chunk down to `most`, or a single large file down to `target`, and puts the rest back in the queue. */
   #trim(chunk: Chunk, target: number, most: number): Chunk {
     const [first, ...others] = chunk.slices;
     if (!first) return chunk;

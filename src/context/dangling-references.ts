@@ -14,7 +14,7 @@ const MAX_DELETED_FILES = 500;
 const MAX_NAMES_OF_FILE = 8;
 const MAX_NAMES_OF_CHUNK = 12;
 const MAX_USES_OF_NAME = 8;
-// A name that more files define is too common to tell whose its uses are.
+// When more files than this define a name, its uses cannot be matched to one definition.
 const MAX_DEFINING_FILES = 3;
 
 /** A source file that the change deletes, or renames without editing it. */

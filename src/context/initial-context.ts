@@ -10,7 +10,7 @@ import { type CodeLine, ExcerptSet, linesIn } from './excerpts.js';
 import { isImport } from './names.js';
 import { enclosing, preambleStart } from './outline.js';
 
-// Lines on each side of a change, from the first that is tried to the widest. A shorter function is shown whole.
+// Lines shown on each side of a change, narrowest first. A shorter function is shown whole.
 const REACHES = [12, 40];
 const WHOLE_FUNCTION_LINES = 150;
 const REACH_OUTSIDE_FUNCTIONS = 8;

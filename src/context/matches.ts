@@ -34,7 +34,7 @@ export async function listMatches(
   return { lines, note: more > 0 ? `at least ${count(more, 'more line')} not shown` : undefined };
 }
 
-/** The lines around the first few matches. A call, for one, shows what becomes of its result only in the next lines. */
+/** The lines around the first few matches. They show, for example, what a caller does with the result. */
 export async function withSurroundings({ headFiles }: Codebase, matches: readonly CodeLine[]): Promise<CodeLine[]> {
   const lines: CodeLine[] = [];
   for (const { path, number } of matches.slice(0, SURROUNDINGS.matches)) {

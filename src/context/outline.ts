@@ -53,7 +53,7 @@ function readDefinitions(root: Node): Definition[] {
     const name = nameOf(anonymous ? node.parent : node);
     if (isFunction) functionEnd = Math.max(functionEnd, node.endIndex);
     if (anonymous && !name && inFunction) continue;
-    // "const f = () => {}" was first met as a variable.
+    // "const f = () => {}" has already been recorded as a variable.
     if (anonymous && name && definitions.at(-1)?.name === name) definitions.pop();
     const { row, column } = node.endPosition;
     definitions.push({ name, start: node.startPosition.row + 1, end: column ? row + 1 : row, isFunction });

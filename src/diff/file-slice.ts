@@ -31,7 +31,7 @@ export function sizeOf(slices: readonly FileSlice[]): number {
   return sum(slices, (slice) => slice.size);
 }
 
-/** How much a cut before `hunk[index]` hurts: nothing between hunks, little between definitions, most inside one. */
+/** The cost of a cut before `hunk[index]`: none between hunks, low between definitions, and high inside one. */
 function harm(hunk: Hunk, index: number): number {
   const [before, line] = [hunk[index - 1], hunk[index]];
   if (!before || !line) return 0;
@@ -41,7 +41,7 @@ function harm(hunk: Hunk, index: number): number {
 }
 
 /**
- * Cuts a part near `wanted` characters. The first piece is never over `most`. A part that fits in `most` is cut only
+ * Cuts a slice near `wanted` characters. The first piece is never over `most`. A slice that fits in `most` is cut only
  * between hunks or definitions, and comes back whole when it has no such place.
  */
 export function splitSlice(slice: FileSlice, wanted: number, most: number): [FileSlice, FileSlice?] {

@@ -21,7 +21,7 @@ export interface LlmRequest<T> {
 
 export type LlmResult<T> =
   | { kind: 'answered'; value: T; model: string; text: string; key: KeyId }
-  /** Refused at no cost before any real try. Capacity has changed, so the caller may resize the work. */
+  /** Refused at no cost, before any try was used. Capacity has changed, so the caller may resize the work. */
   | { kind: 'busy' }
   | { kind: 'too-large'; maxChars: number }
   | { kind: 'cut-off' }

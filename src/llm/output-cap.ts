@@ -43,7 +43,7 @@ export class OutputCap {
 
   lower(limit: number): void {
     this.#max = Math.min(this.#max, limit);
-    // A cap that gives no more room than none is not worth sending.
+    // Send a cap only if it allows more output than the server's default.
     if (this.#max <= this.#serverDefault) this.#value = undefined;
     else this.#value = Math.min(this.#value ?? this.#max, this.#max);
   }

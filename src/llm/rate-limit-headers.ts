@@ -56,7 +56,7 @@ export function readRetryDelay(headers: Headers, body: string, localNow: number)
     ...[headers['retry-after']].flat().map((value) => timeLeft(value?.trim(), now)),
     ...[...body.matchAll(WAIT_IN_TEXT)].map((match) => durationMs(match[1] ?? '')),
   ];
-  // Reset times say when a quota is full again, which is later than one request needs, so a stated wait beats them.
+  // A stated wait takes priority. Reset times say when a quota is full again, which is later than one request needs.
   const spent = Object.values(readRateLimits(headers, localNow).quotas).filter((quota) => quota.remaining === 0);
   const resets = [
     timeLeft(header(headers, 'x-ratelimit-reset') ?? /x-ratelimit-reset\W{1,8}(\d+)/i.exec(body)?.[1], now),

@@ -1,7 +1,7 @@
 import type { ModelConnection } from './attempt.js';
 import type { LlmFailure } from './failures.js';
 
-// Long enough for a limit by the minute to pass. With waits of up to 30 s, the run gives up within three minutes.
+// Long enough for a per-minute limit to reset. With waits of up to 30 s, the run gives up within three minutes.
 const GIVE_UP_AFTER = { ms: 100_000, count: 5 };
 
 /** Gives up on a model that has long had nothing but 429s without a wait, which is how a quota of zero looks. */

@@ -66,7 +66,7 @@ export async function readReply(
   }
   if (!events) {
     adapter.read(parseJson(whole), reply);
-    // LiteLLM knows the cost in time for a header only without streaming, and sends zero for an unknown price.
+    // LiteLLM sends its cost header only for replies that are not streamed, and sends zero for an unknown price.
     const cost = Number(header(response.headers, 'x-litellm-response-cost'));
     if (cost > 0 && Number.isFinite(cost)) reply.cost ??= cost;
   }

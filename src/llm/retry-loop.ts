@@ -106,7 +106,7 @@ export class RetryLoop<T> {
     const { failure, key } = sent;
     model.recordFailure(failure, key, deps.redactor);
     request.onFailure?.(failure);
-    // The model's own limit ends these. With many keys, they would reach this one within seconds.
+    // RateLimitStreak ends 429s that name no wait. With many keys, they would use up MAX_ATTEMPTS within seconds.
     if (failure.kind === 'rate-limit' && !failure.waitMs) this.#attempts -= 1;
     if (failure.kind === 'blocked') await model.firewall.recordBlock(request.prompt, deps.signal);
     const isUntried = [...this.#states.values()].every(({ failures }) => failures === 0);
@@ -137,7 +137,7 @@ export class RetryLoop<T> {
     state.avoid = [key];
     const othersSucceed = model.answers > state.answersAtFirstFailure;
     const usualLimit = othersSucceed ? TRIES.othersSucceed : TRIES.last;
-    // A rejection rarely passes with time, so it gets only the fewest tries.
+    // A rejection is rarely temporary, so it gets the lowest number of tries.
     const limit = failure.kind === 'rejected' || failure.kind === 'parameter' ? 0 : usualLimit;
     const enough = state.failures >= TRIES.withFallback;
     if (hasFallback && (state.spent >= TRIES.withFallback || failure.kind === 'timeout')) state.skipped = true;

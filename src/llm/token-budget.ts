@@ -26,7 +26,7 @@ export class TokenBudget {
   /** Of the latest prompt, since it depends on the language of the text. */
   #charsPerToken = 3.6;
 
-  /** A limit of 0 is none. */
+  /** A limit of 0 means no limit. */
   constructor(
     private readonly limit: number,
     private readonly ledger: UsageLedger,

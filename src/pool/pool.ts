@@ -65,7 +65,7 @@ export interface PoolOptions {
   deadline: number;
 }
 
-// A fallback takes over when every key has this long a cooldown, or this many rounds of 429s.
+// A fallback takes over when every key has a cooldown this long, or this many rounds of 429s.
 const FALLBACK_AFTER = { ms: 15_000, rounds: 3 };
 
 /** Lends the keys of one endpoint. */

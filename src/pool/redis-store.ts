@@ -132,7 +132,7 @@ export class RedisStore implements PoolStore {
 
   #state(): PoolState {
     const state: PoolState = this.#record.text ? JSON.parse(this.#record.text) : emptyState();
-    // The serial falls only when the server has lost the record, as in a failover.
+    // The serial number decreases only when the server has lost the record, as in a failover.
     if (state.serial < this.#lastGood.serial) restoreLimits(state, structuredClone(this.#lastGood));
     return state;
   }

@@ -54,7 +54,7 @@ function readBody(text: string, start: number): string[] {
   return lastLine ? [...lines, lastLine] : lines;
 }
 
-/** A key's last line is short, and is told from the code around it by not being a word. */
+/** A key's last line is short. It is recognised by not being a word, unlike the code around it. */
 function isLastLine(run: string): boolean {
   return run.length >= 4 && !/^[A-Z]?[a-z]+$/.test(run);
 }

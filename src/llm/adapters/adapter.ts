@@ -49,7 +49,7 @@ export interface ReplyUsage {
 /** A reply, filled in as its events arrive. */
 export interface ModelReply extends ReplyUsage {
   text: string;
-  /** Missing while the stream has not content that it is over. */
+  /** Missing until the stream says that it is over. */
   end?: ReplyEnd;
   /** How much of the model's thinking came as events. */
   streamedThinkingChars?: number;

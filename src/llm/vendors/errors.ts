@@ -59,7 +59,7 @@ export const ERROR_RULES: ErrorRule[] = [
     status: among(200, 429),
     text: /quotaId\W+[\w-]*PerDay|daily (quota|limit)/i,
   },
-  // DashScope words a limit by the minute as a lack of credit.
+  // DashScope reports a per-minute limit as a lack of credit.
   {
     kind: 'rate-limit',
     reason: 'rate limited',
