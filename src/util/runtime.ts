@@ -36,7 +36,7 @@ export interface RunOptions {
 }
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
-const CANCELLED = 'the run was cancelled';
+export const CANCELLED = 'the run was cancelled';
 
 export function isCancelled({ signal }: Pick<Runtime, 'signal'>): boolean {
   return signal.reason === CANCELLED;

@@ -1,5 +1,5 @@
 // Checks the calls that diffpool makes, and the stand-in's responses, against GitHub's published schemas.
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import addFormats from 'ajv-formats';
 import { buildClientSchema, graphql } from 'graphql';
@@ -9,25 +9,35 @@ import { setUpPullRequest } from '../support/pull-request.js';
 
 const published = (path) => JSON.parse(readFileSync(`node_modules/@octokit/${path}`, 'utf8'));
 
-/** Runs the action over three pushes, which between them make every kind of call. */
+/** Takes a pull request through a life in which every kind of call is made. */
 async function recordCalls() {
-  const override = ({ isCheck, text }) =>
-    !isCheck &&
-    text.includes("'a'") && {
-      reply: {
-        findings: [
-          { path: 'a.ts', quote: `${defectLine('a')}\nsecond(line);`, severity: 'high', title: 'T', body: 'B' },
-        ],
-      },
-    };
+  const finding = { path: 'a.ts', quote: `${defectLine('a')}\nsecond(line);`, severity: 'high', title: 'T', body: 'B' };
+  const override = ({ isCheck, isReply, text }) =>
+    !isCheck && !isReply && text.includes("'a'") && { reply: { findings: [finding] } };
   const defective = { 'a.ts': functionSource('a', 4, [defectLine('a'), 'second(line);']) };
   const { github, run, push } = await setUpPullRequest({}, defective, { override });
-  github.addComment('author', '/diffpool dismiss 00000000');
-  for (const files of [{}, { 'a.ts': functionSource('a') }, defective]) {
+  github.drafts.push(github.newComment(github.viewer, 'A draft'));
+  github.merged.push([github.newComment(github.viewer, 'An earlier summary')]);
+  await run();
+
+  // What two racing runs would have left.
+  const [thread] = github.threads;
+  github.threads.push({ ...thread, ...github.newComment(github.viewer, thread.body), replies: [] });
+  github.comments.push(github.newComment(github.viewer, github.comments[0].body));
+  for (const files of [{ 'a.ts': functionSource('a') }, defective]) {
     push(files);
     await run();
   }
+  await run({}, github.addComment('maintainer', 'Why?', thread));
+  await run({}, github.addComment('maintainer', '/diffpool review'));
+  await run({}, github.addComment('maintainer', '/diffpool dismiss', thread));
   return github.calls;
+}
+
+/** The distinct matches of a pattern in the code that talks to GitHub. */
+function inSource(pattern) {
+  const source = readdirSync('src/github').map((name) => readFileSync(`src/github/${name}`, 'utf8'));
+  return new Set(source.join('').match(pattern));
 }
 
 test('REST requests and responses follow the OpenAPI description', async () => {
@@ -72,16 +82,17 @@ test('REST requests and responses follow the OpenAPI description', async () => {
     expect(operation.parameters.map((parameter) => resolved(parameter).name)).toEqual(
       expect.arrayContaining(Object.keys(query)),
     );
-    if (method !== 'GET') expect(errorsIn(body, operation.requestBody, false)).toEqual([]);
-    expect(errorsIn(response.body, operation.responses[response.status], true)).toEqual([]);
+    if (operation.requestBody) expect(errorsIn(body, operation.requestBody, false)).toEqual([]);
+    expect(operation.responses).toHaveProperty(String(response.status));
+    if (response.status < 204) expect(errorsIn(response.body, operation.responses[response.status], true)).toEqual([]);
   }
-  expect(used.size).toBe(8);
+  expect(used.size).toBe(inSource(/\b(pulls|issues|repos|reactions)\.(create|update|delete|get|compare)\w*/g).size);
 });
 
 test("GraphQL queries run on GitHub's schema, and give the stand-in's responses", async () => {
   const schema = buildClientSchema(published('graphql-schema/schema.json'));
   const calls = (await recordCalls()).filter(({ path }) => path === '/graphql');
-  expect(new Set(calls.map(({ body }) => body.query)).size).toBe(3);
+  expect(new Set(calls.map(({ body }) => body.query)).size).toBe(5);
   for (const { body, response } of calls) {
     const { data, errors } = await graphql({
       schema,

@@ -11,21 +11,20 @@ test.each([
   ['a command from an outsider', commentEvent('outsider', '/diffpool review')],
   ['a comment that only mentions a command', commentEvent('maintainer', 'Try /diffpool review later')],
   ['a command on an issue', commentEvent('maintainer', '/diffpool review', { number: 1 })],
-  ['a merge queue', { event: 'merge_group' }],
 ])('%s is skipped, and nothing is written', async (_, options) => {
   const { github, run } = await setUpPullRequest({}, defectiveFiles('a'));
   expect(await run({}, options)).toMatchObject({ status: 'skipped', failure: '', requests: [] });
-  expect(github.calls.filter(({ method }) => method !== 'GET')).toEqual([]);
+  expect(github.calls.filter(({ method, path }) => method !== 'GET' && path !== '/graphql')).toEqual([]);
 });
 
 test('commands review, review again in full, and dismiss, each setting the commit status', async () => {
   const { github, repo, run } = await setUpPullRequest({}, defectiveFiles('a'));
-  const command = (body) => run({ 'fail-on': 'high' }, commentEvent('maintainer', body));
+  const command = (body) => run({ 'fail-on': 'high' }, github.addComment('maintainer', body));
   expect((await command('/diffpool review')).requests).toHaveLength(2);
   expect((await command(' /DIFFPOOL review\r\nplease')).requests).toHaveLength(0);
-  expect((await command('/diffpool full')).requests).toHaveLength(2);
+  expect((await command('/diffpool full')).requests).toHaveLength(1);
   await command(/\/diffpool dismiss \w+/.exec(github.threads[0].body)[0]);
-  expect(github.statuses.map(({ state }) => state)).toEqual(['failure', 'failure', 'failure', 'success']);
+  expect(github.statuses.map(({ state }) => state).join()).toBe('pending,failure,failure,pending,failure,success');
   expect(github.statuses[0]).toMatchObject({ sha: repo.id('feature'), context: 'diffpool' });
 });
 

@@ -8,7 +8,7 @@ import { DEFECTIVE, FIXED, ORIGINAL, reports, reviewedPullRequest } from '../sup
 
 const rewordFindings = ({ isCheck, text }) =>
   !isCheck && {
-    reply: { findings: findingsIn(text).map((found) => ({ ...found, title: 'Other words', body: 'Entirely.' })) },
+    reply: { findings: findingsIn(text).map((found) => ({ ...found, title: 'Other words' })) },
   };
 
 describe('a finding', () => {
@@ -31,7 +31,13 @@ describe('a finding', () => {
 
   test('stays on its own line when the same title is reported on a nearby line', async () => {
     const { github, provider, push, countOpen } = await reviewedPullRequest();
-    provider.override = reports({ path: 'a.ts', quote: 'neighbour(sum);', severity: 'high', title: 'Unchecked pay' });
+    provider.override = reports({
+      path: 'a.ts',
+      quote: 'neighbour(sum);',
+      severity: 'high',
+      title: 'Unchecked pay',
+      body: 'Nothing checks pay.',
+    });
     push({ 'a.ts': ORIGINAL + functionSource('pay', 8, [defectLine('pay'), 'neighbour(sum);']) });
     expect(await countOpen()).toBe(1);
     expect(github.threads).toHaveLength(1);

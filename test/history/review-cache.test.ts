@@ -11,7 +11,7 @@ test('a rerun with other keys, and a clean rebase, send no requests', async () =
   const nothingSent = {
     status: 'complete',
     requests: [],
-    report: { counts: { high: 1 }, earlierRuns: [expect.any(String)] },
+    report: { counts: { high: 1, low: 1 }, earlierRuns: [] },
   };
   expect(await run({ 'api-keys': 'another-key-entirely', 'base-url': 'http://127.0.0.1:9/v1' })).toMatchObject(
     nothingSent,
@@ -46,7 +46,7 @@ test('a cancelled review publishes what it has, and the next run reviews the res
   const stop = new AbortController();
   const override = ({ index }) => {
     if (index !== 4) return false;
-    stop.abort('cancelled');
+    stop.abort();
     return { hang: true };
   };
   const { run, provider } = await setUpPullRequest(base, head, { override });

@@ -12,7 +12,8 @@ const STATE = readState('diffpool', SUMMARY);
 
 test('a state of format 1 is read in full', () => {
   expect(STATE).toMatchObject({
-    version: 1,
+    version: 2,
+    status: 'partial',
     head: REPORT.head,
     findings: REPORT.findings
       .slice(0, 2)
@@ -24,8 +25,7 @@ test('a state of format 1 is read in full', () => {
 test('a thread of format 1 is read in full', () => {
   const { id, body } = REPORT.findings[0];
   expect(readFinding('diffpool', fixture('thread-v1.txt'), false)).toMatchObject({
-    markedFixed: false,
-    finding: { id, body },
+    finding: { id, body, state: 'open' },
   });
 });
 
@@ -35,7 +35,7 @@ test("another reviewer's state is not read", () => {
 
 test.each([
   { name: 'is quoted', body: `> ${SUMMARY}` },
-  { name: 'has a later format', body: summaryBody('diffpool', { ...STATE, version: 2 }, '') },
+  { name: 'has a later format', body: summaryBody('diffpool', { ...STATE, version: 3 }, '') },
   {
     name: 'unpacks to 50 MB',
     body: `<!-- diffpool:summary:diffpool ${deflateSync(Buffer.alloc(50e6, ' ')).toString('base64')} -->`,

@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { describe, expect, test } from 'vitest';
-import { inlineComment, summaryComment } from '../../src/report/comments.js';
+import { summaryComment } from '../../src/report/comments.js';
 import { FORMATS } from '../../src/report/formats.js';
 import { terminalReport } from '../../src/report/terminal.js';
+import { threadComment } from '../../src/report/thread-comment.js';
 import { logLine } from '../../src/util/log.js';
 import { Redactor } from '../../src/util/redactor.js';
 
@@ -74,7 +75,7 @@ describe('untrusted text is never interpreted as markup or a command', () => {
     const markdown = new MarkdownIt({ html: true, linkify: true });
     markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
     const render = (report) => [
-      inlineComment(report.findings[0]),
+      threadComment(report.findings[0], true),
       summaryComment(report, { bodyChars: 999, findings: 9, files: 9 }),
       FORMATS.md(report),
     ];

@@ -9,6 +9,7 @@ import type { Report } from '../../src/report/report.js';
 import { explain } from '../../src/util/errors.js';
 import { logLine } from '../../src/util/log.js';
 import { Redactor } from '../../src/util/redactor.js';
+import { CANCELLED } from '../../src/util/runtime.js';
 import { fastForwardClock } from './clocks.js';
 import { type GitHub, TOKEN } from './github.js';
 import type { Provider } from './provider.js';
@@ -17,6 +18,7 @@ export interface RunOptions {
   event?: string;
   payload?: object;
   workspace?: string;
+  /** Cancels the job, as the runner's SIGINT does. */
   signal?: AbortSignal;
 }
 
@@ -53,7 +55,7 @@ const withDefaults = (provider: Provider, inputs: object) => {
 export async function runAction(github: GitHub, provider: Provider, given: object = {}, options: RunOptions = {}) {
   const redactor = new Redactor();
   const requestsBefore = provider.requests.length;
-  const run = { log: '', status: '', failure: '', annotated: false, report: undefined as unknown as Report };
+  const run = { log: '', status: '', cost: 0, failure: '', annotated: false, report: undefined as unknown as Report };
   const log = (message: string) => {
     run.log += `${logLine(redactor, message)}\n`;
   };
@@ -65,8 +67,8 @@ export async function runAction(github: GitHub, provider: Provider, given: objec
     progress: () => () => {},
     fail: (failure: string) => Object.assign(run, { failure }),
     skip: (reason: string) => Object.assign(run, { status: 'skipped', log: `${run.log}${reason}\n` }),
-    setCost: () => {},
-    setOutputs: (status: string) => Object.assign(run, { status }),
+    setCost: (cost: number) => Object.assign(run, { cost }),
+    setOutputs: (status: string, { cost = 0 } = {}) => Object.assign(run, { status, cost }),
     annotate: () => Object.assign(run, { annotated: true }),
     writeSummary: async (report: Report) => Object.assign(run, { report }),
   };
@@ -85,7 +87,9 @@ export async function runAction(github: GitHub, provider: Provider, given: objec
     };
     const folders = { workspace: env.GITHUB_WORKSPACE, temp: env.RUNNER_TEMP };
     const clock = fastForwardClock(runs);
-    const signal = options.signal ?? new AbortController().signal;
+    const stop = new AbortController();
+    const { signal } = stop;
+    options.signal?.addEventListener('abort', () => stop.abort(CANCELLED));
     setMaxListeners(0, signal);
     const runtime = { clock, log: runner, redactor, signal, deadline: clock.now() + inputs['time-budget'] * 1000 };
     const scratch = github.repo.scratch();

@@ -21,6 +21,8 @@ export interface RecordedRequest {
   /** All user turns, joined. */
   text: string;
   isCheck: boolean;
+  /** It is about a person's reply in a thread. */
+  isReply: boolean;
   start: number;
   end?: number;
   status?: number;
@@ -72,6 +74,15 @@ export function findingsIn(text: string) {
   });
 }
 
+/** A check takes a related finding for the same defect if the finding under check names the same thing. */
+function defaultReply({ text, isCheck, isReply }: RecordedRequest) {
+  if (isReply) return { stance: 'keep', message: 'It is still unchecked.' };
+  if (!isCheck) return { findings: findingsIn(text) };
+  const [, name] = /Nothing checks (\w+)/.exec(text.slice(text.indexOf('## The finding'))) ?? [];
+  const twin = new RegExp(`^- \\[(\\w+)\\] ${titleOf(name)}\\b`, 'm').exec(text);
+  return { verdict: 'confirmed', reason: 'It is unchecked.', duplicate_of: twin?.[1] ?? null };
+}
+
 function userText(body): string {
   if (typeof body.input === 'string') return body.input;
   return (body.input ?? body.messages)
@@ -104,6 +115,7 @@ export async function startProvider(options: ProviderOptions = {}) {
       body,
       text,
       isCheck,
+      isReply: text.includes('## The thread'),
       start: performance.now(),
     };
     provider.requests.push(recorded);
@@ -131,10 +143,8 @@ export async function startProvider(options: ProviderOptions = {}) {
     };
     response.on('close', finish);
     if (override.hang) return;
-    const defaultReply = isCheck
-      ? { verdict: 'confirmed', reason: 'It is unchecked.' }
-      : { findings: findingsIn(text) };
-    const answer = typeof override.reply === 'string' ? override.reply : JSON.stringify(override.reply ?? defaultReply);
+    const reply = override.reply ?? defaultReply(recorded);
+    const answer = typeof reply === 'string' ? reply : JSON.stringify(reply);
     const [first, ...rest] = stream({
       text: answer,
       input: override.inputTokens ?? Math.ceil(raw.length / 4),
