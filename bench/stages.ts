@@ -59,23 +59,61 @@ async function measure(program: 'action' | 'cli'): Promise<number[]> {
   return [provider.requests.length, ...stages, Math.round(run.seconds * 1000), Math.round(peakKb / 1024)];
 }
 
+/** Milliseconds from a reply that asks for twelve names of its diff, after three seconds of thought, to the follow-up. */
+async function measureLookups(): Promise<number> {
+  const github = await startGitHub(repo);
+  provider.requests.length = 0;
+  provider.override = ({ index, text }) => {
+    const names = new Set(
+      text
+        .match(/^\d+ [+-] .*/gm)
+        ?.join('\n')
+        .match(/\b[a-z]+(?:[A-Z_]\w+)+\b/g),
+    );
+    return index === 0 && { lateMs: 3000, reply: { findings: [], need: [...names].slice(0, 12) } };
+  };
+  await runBundle(github, provider, { 'token-budget': 0 }, { workspace });
+  github.close();
+  provider.override = undefined;
+  const followUp = provider.requests.find(({ text }) => text.includes('## Context that you asked for'));
+  return Math.round((followUp?.start ?? Number.NaN) - (provider.requests[0]?.end ?? Number.NaN));
+}
+
+/** Milliseconds for a rerun with nothing new, and for a command, on a pull request that has been reviewed. */
+async function measureRepeats(): Promise<number[]> {
+  const github = await startGitHub(repo);
+  const comment = { id: 1, body: '/diffpool review', user: { login: 'maintainer' } };
+  const command = { event: 'issue_comment', payload: { issue: { number: 1, pull_request: {} }, comment } };
+  const times: number[] = [];
+  for (const options of [{}, {}, command]) {
+    github.artifacts.length = 0;
+    const run = await runBundle(github, provider, { 'token-budget': 0 }, { workspace, ...options });
+    times.push(Math.round(run.seconds * 1000));
+  }
+  github.close();
+  return times.slice(1);
+}
+
+async function medians(measureOnce: () => Promise<number[]>): Promise<number[]> {
+  const runs: number[][] = [];
+  for (let repeat = 0; repeat < REPEATS; repeat++) runs.push(await measureOnce());
+  const median = (column: number): number =>
+    quantile(
+      runs.map((run) => run[column] ?? 0),
+      0.5,
+    );
+  return (runs[0] ?? []).map((_, column) => median(column));
+}
+
 const rows = [];
 for (const program of ['action', 'cli'] as const) {
-  const runs: number[][] = [];
-  for (let repeat = 0; repeat < REPEATS; repeat++) runs.push(await measure(program));
-  rows.push([
-    program,
-    ...(runs[0] ?? []).map((_, column) =>
-      quantile(
-        runs.map((run) => run[column] ?? 0),
-        0.5,
-      ),
-    ),
-  ]);
+  rows.push([program, ...(await medians(() => measure(program)))]);
 }
+const later = await medians(async () => [await measureLookups(), ...(await measureRepeats())]);
 const terminal = new Terminal();
 const megabytes = (repo.git('diff', 'main...feature').length / 1e6).toFixed(2);
 terminal.print(`${repo.git('diff', '--shortstat', 'main...feature').trim()}; ${megabytes} MB\n`);
 terminal.table([['', 'Requests', 'Fetch ms', 'Plan ms', 'Review ms', 'Publish ms', 'Whole ms', 'Peak MB'], ...rows]);
+terminal.table([['Twelve lookups ms', 'Rerun ms', 'Command ms'], later]);
 provider.close();
 repo.close();

@@ -45,7 +45,7 @@ export async function runPipeline(host: Host, settings: Settings, runtime: Runti
 
   const llm = new LlmClient(models, inputs, runtime);
   const work = { change, description, rules, slices, rechecks, earlier, lessons: rules.learn ? lessons : undefined };
-  const review = await reviewChange(work, llm, inputs, runtime, host.onProgress).finally(() => llm.close());
+  const review = await reviewChange(work, llm, inputs, runtime, host).finally(() => llm.close());
   const found = [...(await ruleFindings(range, change.files, inputs)), ...review.findings];
 
   // People and other runs may have acted during the review.

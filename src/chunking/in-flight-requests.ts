@@ -16,6 +16,10 @@ export class InFlightRequests {
 
   constructor(private readonly clock: Clock) {}
 
+  get size(): number {
+    return this.#requests.size;
+  }
+
   start(diffChars: number): InFlightRequest {
     const request = { work: diffChars + REQUEST_OVERHEAD_CHARS, start: this.clock.now() };
     this.#requests.add(request);

@@ -60,10 +60,14 @@ export class GitHubHost implements Host {
     void this.setStatus({ state: 'pending', description: 'Reviewing' });
   }
 
+  onWaiting(): void {
+    // The uploader is large, so it loads during a wait. The upload reports a failure to load.
+    loadUploader().catch(() => {});
+  }
+
   async publish(reviewed: RunResult): Promise<void> {
     const { runner, inputs, runtime } = this.context;
-    // The uploader is large, so it loads while the comments are posted. The upload reports a failure to load.
-    loadUploader().catch(() => {});
+    this.onWaiting();
     const { result, report, delivery, failure: historyFailure } = await this.#postComments(reviewed);
 
     const unknown: CommitStatus = { state: 'error', description: 'The earlier findings could not be read' };

@@ -6,7 +6,7 @@ const EXTRA_SHARE = 0.15;
 const MIN_PEERS = 4;
 const KEPT_PEERS = 200;
 // A request is late at this many times the median and this much beyond it, or later where times vary widely.
-const LATE = { factor: 3, marginMs: 1200, spreadPower: 2.5 };
+const LATE = { factor: 2, marginMs: 500, spreadPower: 2.5 };
 
 // Less thinking than this takes too little time to make a request look late.
 const MIN_SILENT_TOKENS = 64;

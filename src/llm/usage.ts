@@ -51,8 +51,11 @@ export class UsageLedger {
       reportedCost: reply.cost,
     });
     this.totalTokens += inputTokens + outputTokens;
-    if (reply.cost === undefined)
-      cached(this.#loading, config, async () => this.#prices.set(config, await loadPrice(config)));
+    if (reply.cost === undefined) this.loadPrice(config);
+  }
+
+  loadPrice(config: ModelConfig): void {
+    cached(this.#loading, config, async () => this.#prices.set(config, await loadPrice(config)));
   }
 
   /** Must be awaited before `summary`, which otherwise lacks the costs. */

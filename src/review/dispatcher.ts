@@ -2,7 +2,6 @@ import { setImmediate } from 'node:timers/promises';
 import type { InFlightRequest, InFlightRequests } from '../chunking/in-flight-requests.js';
 import type { Chunk, ChunkQueue } from '../chunking/queue.js';
 import { isReadWhole, MIN_CHUNK_CHARS, maxChunkChars, maxDiffChars, targetChunkChars } from '../chunking/sizing.js';
-import type { Codebase } from '../context/codebase.js';
 import type { LlmClient } from '../llm/client.js';
 import { promptChars } from '../llm/conversation.js';
 import type { LlmResult } from '../llm/llm-request.js';
@@ -17,7 +16,6 @@ export interface DispatcherDeps {
   queue: ChunkQueue;
   inFlight: InFlightRequests;
   llm: LlmClient;
-  codebase: Codebase;
   requestBuilder: RequestBuilder;
   chunkReviewer: ChunkReviewer;
   collector: FindingCollector;
@@ -25,6 +23,8 @@ export interface DispatcherDeps {
   tasks: TaskGroup;
   runtime: Runtime;
   maxCodeChars: number;
+  /** Called whenever all that can be sent has been sent. */
+  onWaiting(): void;
 }
 
 type Refusal = Exclude<LlmResult<unknown>, { kind: 'answered' | 'failed' }>;
@@ -56,7 +56,7 @@ export class Dispatcher {
   }
 
   async #dispatchNext(): Promise<void> {
-    const { queue, llm, codebase, requestBuilder, coverage, tasks, runtime } = this.deps;
+    const { queue, inFlight, llm, requestBuilder, coverage, tasks, runtime } = this.deps;
     const reason = runtime.signal.aborted ? String(runtime.signal.reason) : llm.unavailableReason();
     if (reason) return coverage.fail(queue.drain(), { reason, general: true });
     const limit = this.#codeLimit();
@@ -68,8 +68,7 @@ export class Dispatcher {
     await new Promise<void>((sent) => tasks.add(this.#review(taken.chunk, taken.pieces, request, sent).finally(sent)));
     // Lets the request reach its socket before more work takes the processor.
     await setImmediate();
-    // The index is built while the model reads, so that it is ready when the model asks.
-    codebase.index.build('all');
+    if (queue.size === 0 || inFlight.size >= llm.capacity().slots) this.deps.onWaiting();
   }
 
   /** The most code that a conversation may hold now. */

@@ -39,6 +39,12 @@ export interface ReviewWork {
   readonly lessons?: Promise<readonly Lesson[]>;
 }
 
+export interface ReviewListener {
+  readonly onProgress: ProgressListener;
+  /** Called, perhaps often, when there is nothing to do but wait for the model. */
+  onWaiting?(): void;
+}
+
 export interface ReviewResult {
   readonly coverage: Coverage;
   readonly findings: readonly Finding[];
@@ -52,7 +58,7 @@ export async function reviewChange(
   llm: LlmClient,
   inputs: Inputs,
   runtime: Runtime,
-  onProgress: ProgressListener,
+  listener: ReviewListener,
 ): Promise<ReviewResult> {
   const { change, rules, slices, earlier } = work;
   const { codebase, headFiles } = change;
@@ -71,7 +77,7 @@ export async function reviewChange(
   const anchors = new AnchorResolver(change.files, headFiles, redactor);
   const chunkReviewer = new ChunkReviewer({ llm, anchors, followUps, askingBudget });
   const requestBuilder = new RequestBuilder(codebase, prompts);
-  const coverage = new Coverage(slices, onProgress);
+  const coverage = new Coverage(slices, listener.onProgress);
   const tasks = new TaskGroup();
 
   const rechecks = new Map<string, Recheck>();
@@ -85,7 +91,6 @@ export async function reviewChange(
     queue,
     inFlight,
     llm,
-    codebase,
     requestBuilder,
     chunkReviewer,
     collector,
@@ -93,6 +98,12 @@ export async function reviewChange(
     tasks,
     runtime,
     maxCodeChars,
+    // What later steps need is prepared while the model reads.
+    onWaiting: () => {
+      codebase.index.build('all');
+      llm.loadPrices();
+      listener.onWaiting?.();
+    },
   });
   await dispatcher.run().finally(() => codebase.index.stop());
   return { coverage, findings: collector.findings(), rechecks, lookups: followUps.lookups };
