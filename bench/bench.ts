@@ -1,7 +1,7 @@
 // Times the bundle against a simulated provider. See docs/performance.md.
 import { resolve } from 'node:path';
 import { Terminal } from '../src/cli/terminal.js';
-import { quantile } from '../src/util/collections.js';
+import { quantile, sum } from '../src/util/collections.js';
 import { runBundle, runNode } from '../test/support/action.js';
 import { change } from '../test/support/code.js';
 import { simulateCrowd } from '../test/support/crowd.js';
@@ -20,6 +20,12 @@ const seconds = (value: number): string => value.toFixed(1);
 const refusedBy = (provider: Provider): number => provider.requests.filter(({ status }) => status === 429).length;
 const patchOf = ({ repo }: GitHub): string => repo.git('diff', 'main...feature');
 
+/** The share of the slots' time, from the first request to the last reply, in which they served a request. */
+function busyShare({ requests }: Provider, slots: number): number {
+  const span = Math.max(...requests.map(({ start, end = start }) => end)) - (requests[0]?.start ?? 0);
+  return sum(requests, ({ start, end = start }) => end - start) / slots / span;
+}
+
 function openPull(files: number, lines: number, seed: number): Promise<GitHub> {
   const { base, head } = change(files, lines, seed);
   return startGitHub(new Repo(base, head));
@@ -33,22 +39,26 @@ function close(...resources: ({ close(): unknown; repo?: Repo } | undefined)[]):
 }
 
 async function loads(): Promise<Row[]> {
-  const rows: Row[] = [['Load', 'Floor s', 'Baseline s', 'diffpool s', 'Over floor', 'Of baseline', '429s', 'Status']];
+  const rows: Row[] = [
+    ['Load', 'Floor s', 'Baseline s', 'diffpool s', 'Over floor', 'Of baseline', '429s', 'Busy', 'Status'],
+  ];
   for (const [name, load] of Object.entries(LOADS)) {
-    const { files, lines, slots } = load();
+    if (process.env.LOAD && process.env.LOAD !== name) continue;
+    const { files, lines, slots, asking } = load();
     const github = await openPull(files, lines, SEED);
     const start = (): Promise<Provider> => startProvider({ ...load().provider, latency: LATENCY, seed: SEED });
     const [plain, ours] = [await start(), await start()];
     const env = { KEYS: plain.keys.join(), BASE_URL: plain.url };
     const baseline = await runNode([resolve('bench/baseline.mjs')], { cwd: github.repo.folder, env });
     const run = await runBundle(github, ours);
-    const floor = floorSeconds([patchOf(github)], slots);
+    const floor = floorSeconds([patchOf(github)], slots, asking);
     const ratios = [floor, baseline.seconds].map((other) => (run.seconds / other).toFixed(2));
     rows.push([
       name,
       ...[floor, baseline.seconds, run.seconds].map(seconds),
       ...ratios,
       refusedBy(ours),
+      `${Math.round(100 * busyShare(ours, slots))}%`,
       run.outputs.status,
     ]);
     close(github, plain, ours);

@@ -52,7 +52,10 @@ export class Codebase {
     const nearest = sortBy(candidates, (path) => distanceFrom(from, path) + DISTANCE.score * (score?.(path) ?? 0));
     const found: FileMatches[] = [];
     for await (const [path, content] of this.headFiles.scan(nearest.slice(0, MAX_FILES_READ), LIMITS.fileBytes)) {
-      const matches = content.includes(text) ? findMatches(content.toString(), text, wholeWord) : [];
+      const last = content.lastIndexOf(text);
+      // Only the lines up to the last match are decoded.
+      const end = last < 0 ? 0 : content.indexOf('\n', last) + 1 || content.length;
+      const matches = findMatches(content.toString('utf8', 0, end), text, wholeWord);
       if (matches.length) found.push({ path, matches });
     }
     return found;

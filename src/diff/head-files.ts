@@ -7,9 +7,11 @@ import type { Filter } from './filter.js';
 import { isPrivate } from './private-files.js';
 
 // Bytes that one git call returns, which bounds the memory and the pause that a scan causes.
-const BATCH_BYTES = 8 * 1024 * 1024;
+const BATCH_BYTES = 4 * 1024 * 1024;
+// Git unpacks this many further batches while one is being scanned.
+const READ_AHEAD = 2;
 // Bytes of file content that are kept, so that most searches need no git call.
-const CACHE_BYTES = 48 * 1024 * 1024;
+const CACHE_BYTES = 32 * 1024 * 1024;
 
 /**
  * The one gate for reading a commit's files for a model or a report. It treats private, excluded and skipped files
@@ -72,7 +74,14 @@ export class HeadFiles {
 
     const sizeOf = ({ id }: { id: string }): number => this.#sizes.get(id) ?? Number.POSITIVE_INFINITY;
     const readable = files.filter((file) => sizeOf(file) <= maxFileBytes);
-    for (const batch of batches(readable, sizeOf, BATCH_BYTES)) yield* await this.#read(batch);
+    const reading: Promise<[string, Buffer][]>[] = [];
+    for (const batch of batches(readable, sizeOf, BATCH_BYTES)) {
+      const read = this.#read(batch);
+      // A scan may stop before it reaches this batch, and must then leave no unhandled rejection.
+      read.catch(() => {});
+      if (reading.push(read) > READ_AHEAD) yield* (await reading.shift()) ?? [];
+    }
+    for (const read of reading) yield* await read;
   }
 
   async #read(files: readonly { path: string; id: string }[]): Promise<[string, Buffer][]> {

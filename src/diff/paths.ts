@@ -62,11 +62,13 @@ export function foldersOf(path: string): string[] {
 
 /** How many steps up and down lead from one file's folder to the other's. */
 export function folderDistance(a: string, b: string): number {
-  const left = a.split('/');
-  const right = b.split('/');
   let shared = 0;
-  while (shared < Math.min(left.length, right.length) - 1 && left[shared] === right[shared]) shared++;
-  return left.length + right.length - 2 - 2 * shared;
+  while (shared < a.length && a.charCodeAt(shared) === b.charCodeAt(shared)) shared++;
+  let steps = 0;
+  for (const path of [a, b]) {
+    for (let at = path.indexOf('/', shared); at >= 0; at = path.indexOf('/', at + 1)) steps++;
+  }
+  return steps;
 }
 
 /** The file's name without its extensions and test affixes: `cart` for `test_cart.py` and `cart.spec.ts`. */

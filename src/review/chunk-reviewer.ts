@@ -19,7 +19,8 @@ export interface ChunkReviewerDeps {
 
 /** How the first request is scheduled. */
 export interface FirstRequestOptions extends Pick<LlmRequest<unknown>, 'backlog' | 'handles' | 'onSent'> {
-  onEnded(answered: boolean): void;
+  /** Called when a reply asks for more code. */
+  onAsked(): void;
 }
 
 export interface ChunkResult {
@@ -63,7 +64,6 @@ export class ChunkReviewer {
     const cacheBreakpoint = mayAsk && this.#firstReplies.asked >= CACHE_BREAK_EVEN * this.#firstReplies.all;
     const prompt = { ...conversation.prompt, cacheBreakpoint };
     let result = await llm.ask({ prompt, read, priority: PRIORITY.newChunk, backlog, handles, onSent });
-    options.onEnded(result.kind === 'answered');
     if (result.kind === 'answered' && mayAsk) {
       this.#firstReplies.all++;
       if (result.value.reply.need.length) this.#firstReplies.asked++;
@@ -74,6 +74,7 @@ export class ChunkReviewer {
       const { reply, anchored } = result.value;
       findings = withLaterRound(findings, anchored);
       if (!mayAsk || !reply.need.length) break;
+      options.onAsked();
       const [allowance = 0, nextAllowance] = allowances.slice(round);
       mayAsk =
         nextAllowance !== undefined &&

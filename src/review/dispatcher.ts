@@ -79,7 +79,13 @@ export class Dispatcher {
 
   #wantedChars(limit: number): number {
     const { queue, inFlight, llm, runtime } = this.deps;
-    const workload = { total: this.#total, queued: queue.size, slots: llm.capacity().slots, busy: inFlight.workLeft() };
+    const workload = {
+      total: this.#total,
+      queued: queue.size,
+      slots: llm.capacity().slots,
+      busy: inFlight.workLeft(),
+      overhead: inFlight.overheadChars(),
+    };
     // Near the end of a budget, a smaller chunk that finishes is better than a larger one that does not.
     const affordable = maxDiffChars(llm.affordableChars() - this.#framingChars);
     const inTime = (inFlight.charsWithin(runtime.deadline - runtime.clock.now()) ?? Number.POSITIVE_INFINITY) / 2;
@@ -104,8 +110,9 @@ export class Dispatcher {
         sent = inFlight.start(request.diffChars);
         onSent();
       },
-      onEnded: (answered) => sent?.finish(answered),
+      onAsked: () => sent?.asked(),
     });
+    sent?.finish(outcome.kind === 'answered');
     for (const finding of findings) tasks.add(collector.add(finding));
     if (outcome.kind === 'answered') coverage.cover(chunk.slices);
     else if (outcome.kind === 'failed') coverage.fail(chunk.slices, outcome);

@@ -18,3 +18,9 @@ test('a larger one is spread over the slots, within a least and a greatest size'
 test('a slot that stays busy past the end gets no share', () => {
   expect(target({ total: 500_000, queued: 18_000, slots: 2, busy: [90_000] })).toBe(18_000);
 });
+
+test('chunks stay large near the end when each request is costly whatever its size', () => {
+  const nearTheEnd = { total: 1_000_000, queued: 240_000, slots: 8 };
+  expect(target(nearTheEnd)).toBeLessThan(25_000);
+  expect(target({ ...nearTheEnd, overhead: 40_000 })).toBe(30_000);
+});

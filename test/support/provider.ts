@@ -36,6 +36,8 @@ export interface ReplyOverride {
   body?: unknown;
   headers?: Record<string, string>;
   lateMs?: number;
+  /** The reply takes no time for the lines that it reads. */
+  skipsLines?: boolean;
   hang?: boolean;
   drop?: boolean;
   endless?: boolean;
@@ -157,7 +159,7 @@ export async function startProvider(options: ProviderOptions = {}) {
     response
       .writeHead(200, { 'content-type': 'text/event-stream', ...accountHeaders, ...override.headers })
       .write(first);
-    await wait((text.match(/^\d+ \+ .{20}/gm)?.length ?? 0) * latency.perLineMs * factor);
+    if (!override.skipsLines) await wait((text.match(/^\d+ \+ .{20}/gm)?.length ?? 0) * latency.perLineMs * factor);
     const writeForever = () =>
       response.write((rest[1] ?? '').repeat(2000), (error) => error || setImmediate(writeForever));
     if (override.endless) return writeForever();

@@ -10,9 +10,11 @@ const UNUSED_RULES = ['filter-comments', 'basicauth', 'database-connection-strin
 
 // Every token is a long word, and the rules are too slow to run on all the rest.
 // A longer word is read in overlapping parts, because a regular expression can overflow its stack on megabytes.
-const LONG_WORD = /[\w+/=.:-]{20,4000}/g;
+const LONG_WORD = /[\w+/=.:-]{20,4000}/y;
+const MIN_TOKEN_CHARS = 20;
+const IS_WORD_CHAR = Array.from({ length: 128 }, (_, code) => /[\w+/=.:-]/.test(String.fromCharCode(code)));
 const MAX_TOKEN_CHARS = 2000;
-const COULD_BE_TOKEN = /[\w+/-]{20}|xox.-|xapp-|SG\./;
+const COULD_BE_TOKEN = /(?:^|[=.:])[\w+/-]{20}|xox.-|xapp-|SG\./;
 // secretlint's own pattern misses a key that ends in "+" or "/".
 const AWS_SECRET = /secret_?access_?key["']?\s{0,200}(?::=?|=>?)\s{0,200}["']?([A-Za-z\d/+]{40})(?![\w/+])/gi;
 const NPMRC_TOKEN = /_(?:authToken|auth|password)[ \t]*=[ \t]*["']?([^\s"']{1,2000})/g;
@@ -29,16 +31,28 @@ export function findTokens(path: string, text: string): Credential[] {
 
 function longWords(text: string): string {
   const words = new Set<string>();
-  for (let match = LONG_WORD.exec(text); match; match = LONG_WORD.exec(text)) {
-    const { 0: word, index } = match;
-    if (word.length === 2 * MAX_TOKEN_CHARS) LONG_WORD.lastIndex -= MAX_TOKEN_CHARS;
-    if (!COULD_BE_TOKEN.test(word)) continue;
+  for (let from = 0, index = nextLongWord(text, 0); index >= 0; index = nextLongWord(text, from)) {
+    LONG_WORD.lastIndex = index;
+    const [word] = LONG_WORD.exec(text) as RegExpExecArray;
+    from = index + (word.length === 2 * MAX_TOKEN_CHARS ? MAX_TOKEN_CHARS : word.length);
+    if (!words.has(word) && !COULD_BE_TOKEN.test(word)) continue;
     words.add(word);
     // The word may start with the rest of an escape, as in "\nghp_…" or "%3Dghp_…".
     if (text[index - 1] === '\\') words.add(word.slice(1));
     if (text[index - 1] === '%') words.add(word.slice(2));
   }
   return [...words].join('\n');
+}
+
+/** Looks at each window from its end, which passes over most of ordinary code unread. Returns -1 if there is none. */
+function nextLongWord(text: string, from: number): number {
+  for (let start = from; start + MIN_TOKEN_CHARS <= text.length; ) {
+    let at = start + MIN_TOKEN_CHARS - 1;
+    while (at >= start && IS_WORD_CHAR[text.charCodeAt(at)]) at--;
+    if (at < start) return start;
+    start = at + 1;
+  }
+  return -1;
 }
 
 function runSecretlint(content: string): Credential[] {
