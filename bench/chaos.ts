@@ -2,24 +2,26 @@
 import { groupBy } from '../src/util/collections.js';
 import { simulatePullRequest } from '../test/support/history.js';
 
-const REVIEWS_A_SEED = 10;
-const HANG_MS = 120_000;
-const [reviews = 500, firstSeed = 1000] = process.argv.slice(2).map(Number);
+const RUNS_A_SEED = 20;
+const HANG_MS = 240_000;
+const [runs = 500, firstSeed = 1000] = process.argv.slice(2).map(Number);
 
 // The artifact client prints for every run.
 const print = process.stdout.write.bind(process.stdout);
 process.stdout.write = () => true;
 
-const statuses: string[] = [];
-for (let seed = firstSeed; statuses.length < reviews; seed++) {
+const steps: Awaited<ReturnType<typeof simulatePullRequest>> = [];
+for (let seed = firstSeed; steps.length < runs; seed++) {
   const watchdog = setTimeout(() => {
     throw new Error(`seed ${seed} hangs`);
   }, HANG_MS);
-  statuses.push(...(await simulatePullRequest(seed, REVIEWS_A_SEED)));
+  steps.push(...(await simulatePullRequest(seed, RUNS_A_SEED)));
   clearTimeout(watchdog);
 }
-const tally = [...groupBy(statuses, String)].map(([status, { length }]) => `${length} ${status}`).join(', ');
+const tally = (field: 'event' | 'kind' | 'status'): string =>
+  [...groupBy(steps, (step) => step[field])].map(([name, { length }]) => `${name}: ${length}`).join(', ');
+print(`Events (${tally('event')})\nRuns (${tally('kind')})\n`);
 print(
-  `${statuses.length} reviews (${tally}): none hung, leaked a key, posted twice, lost a finding or passed falsely.\n`,
+  `${steps.length} runs (${tally('status')}): no false green, false "Fixed", duplicate, lost finding, leak or hang.\n`,
 );
 process.exit();

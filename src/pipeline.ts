@@ -36,9 +36,9 @@ export async function runPipeline(host: Host, settings: Settings, runtime: Runti
   const [change, before] = await Promise.all([loadChange(range, rules, runtime.redactor), host.readHistory()]);
 
   const { entries: earlier } = await loadEarlierFindings(before, change, rules);
-  const cache = new ReviewCache(change, rules, models[0], before, inputs.full);
+  const cache = new ReviewCache(change, rules, models[0], before, earlier, inputs.full);
   const slices = withoutReview ? [] : cache.unreviewed();
-  const rechecks = withoutReview ? [] : cache.rechecks(earlier);
+  const rechecks = withoutReview ? [] : cache.rechecks();
   const hasWork = slices.length + rechecks.length > 0;
   if (hasWork) host.onReviewStart?.();
   if (!withoutReview) runtime.log.info(describeWork(slices.length, change.reviewable.length, change.files.length));
@@ -70,7 +70,7 @@ export async function runPipeline(host: Host, settings: Settings, runtime: Runti
     history: { ...latest, state },
     found,
     rechecks: review.rechecks,
-    isConclusive: statuses.isConclusive,
+    isConclusive: (path) => !finished && statuses.isConclusive(path),
     isReadAgain: (path) => readPaths.has(path) || readPaths.size === change.reviewable.length,
   });
 

@@ -60,7 +60,9 @@ export function applyThread(entry: ReconciledFinding, thread: ThreadStatus, rule
     return { ...entry, tracked: { ...tracked, threadClosed: true } };
   }
   if (!resolvedBy) return entry;
-  if (!isAsPosted(entry, thread)) return { ...entry, fixClaimed: true };
+  if (tracked.stillOpen === 'fix-claimed' || !isAsPosted(entry, thread)) {
+    return { ...entry, tracked: { ...tracked, stillOpen: 'fix-claimed' } };
+  }
   if (!mayDismiss(resolvedBy, rule)) return { ...entry, tracked: { ...tracked, stillOpen: 'not-allowed' } };
   const dismissed = transition(tracked, 'dismiss', { dismissedBy: resolvedBy.login });
   return { ...entry, tracked: { ...dismissed, threadClosed: true } };
@@ -69,8 +71,8 @@ export function applyThread(entry: ReconciledFinding, thread: ThreadStatus, rule
 function withThreadOpen(tracked: TrackedFinding): TrackedFinding {
   const current = tracked.threadClosed ? transition(tracked, 'reopen') : tracked;
   if (current.state !== 'open') return current;
-  const stillOpen = current.stillOpen === 'not-allowed' ? undefined : current.stillOpen;
-  return { ...current, threadClosed: undefined, stillOpen };
+  const isAboutResolving = current.stillOpen === 'not-allowed' || current.stillOpen === 'fix-claimed';
+  return { ...current, threadClosed: undefined, stillOpen: isAboutResolving ? undefined : current.stillOpen };
 }
 
 function isAsPosted({ tracked: { print }, location }: ReconciledFinding, { finding: posted }: ThreadStatus): boolean {

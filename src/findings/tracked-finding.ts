@@ -39,14 +39,16 @@ export const trackedFindingSchema = z.object({
   /** The names and places that prove it, and a hash of the code that it was last checked against. */
   cites: z.array(z.string()).optional(),
   evidenceHash: z.string().optional(),
+  /** A push changed that code, and the check that was due could not run. */
+  checkOverdue: z.boolean().optional(),
 
   fixedIn: hex.optional(),
   /** Who dismissed it, or whose reply withdrew it, and the address of that comment. */
   dismissedBy: z.string().optional(),
   dismissalUrl: z.string().optional(),
   reason: z.string().optional(),
-  /** Why it is open although its thread was resolved, or although its lines are gone. */
-  stillOpen: z.enum(['not-fixed', 'not-allowed', 'moved']).optional(),
+  /** Why it is open although its thread was resolved or its lines are gone. A claimed fix is waiting for a review. */
+  stillOpen: z.enum(['fix-claimed', 'not-fixed', 'not-allowed', 'moved']).optional(),
   /** The thread's being resolved has been accounted for. If it is open now, someone reopened it. */
   threadClosed: z.boolean().optional(),
   /** The ids of the latest comments that were applied, in the conversation and in threads, which count separately. */
@@ -85,8 +87,6 @@ export interface ReconciledFinding {
   readonly finding?: Finding;
   /** Set when this run checked it. */
   readonly check?: Check;
-  /** Its thread was resolved after its lines changed. */
-  readonly fixClaimed?: boolean;
   /** The address of its thread. */
   readonly url?: string;
   readonly isNew: boolean;

@@ -61,15 +61,21 @@ export function foundAgain(entry: ReconciledFinding, placed: PlacedFinding, post
   };
 }
 
-/** A rejection means "fixed" only if the code has changed. `head` is set when the commit is a new one. */
-export function rechecked(entry: ReconciledFinding, recheck: Recheck, head: string | undefined): ReconciledFinding {
-  const { check, evidenceHash } = recheck;
+/** A rejection means "fixed" only if a push is known to have changed the code. Otherwise it withdraws the finding. */
+export function rechecked(
+  entry: ReconciledFinding,
+  { check, evidenceHash }: Recheck,
+  { head, isNewCommit }: { head: string; isNewCommit: boolean },
+): ReconciledFinding {
   const { tracked } = entry;
-  if (!check || check.result === 'unverified') return entry;
-  const checked: TrackedFinding = { ...tracked, evidenceHash, unverified: undefined };
+  if (!check) return entry;
+  const differs = tracked.evidenceHash !== undefined && tracked.evidenceHash !== evidenceHash;
+  const hasChanged = differs && (isNewCommit || tracked.checkOverdue);
+  if (check.result === 'unverified')
+    return { ...entry, tracked: { ...tracked, checkOverdue: hasChanged || undefined } };
+  const checked: TrackedFinding = { ...tracked, evidenceHash, unverified: undefined, checkOverdue: undefined };
   if (check.result === 'rejected') {
-    const isFixed = head !== undefined && tracked.evidenceHash !== evidenceHash;
-    const closed = isFixed
+    const closed = hasChanged
       ? transition(checked, 'gone', { fixedIn: head })
       : transition(checked, 'withdraw', { reason: check.reason });
     return { ...entry, check, tracked: closed };

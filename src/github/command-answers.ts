@@ -6,7 +6,7 @@ import { codeSpan } from '../report/escape.js';
 import type { RunResult } from '../report/run-result.js';
 import { type Command, readDismissArguments } from './commands.js';
 import { hasMarker } from './markers.js';
-import type { PullRequestHistory } from './pull-request-history.js';
+import { type PullRequestHistory, threadAt } from './pull-request-history.js';
 import type { TriggerComment } from './trigger.js';
 
 export type CommandCheck =
@@ -22,7 +22,7 @@ const WHO_MAY: Record<DismissBy, string> = {
 
 export function checkCommand(command: Command, comment: TriggerComment, history: PullRequestHistory): CommandCheck {
   if (command.verb === 'review' || command.verb === 'full') return { kind: 'valid', ids: [] };
-  const ownThread = history.threads.find(({ commentId }) => commentId === comment.thread);
+  const ownThread = threadAt(history, comment.thread);
   const known = new Set(postedFindings(history).map(({ id }) => id));
   const { ids } = readDismissArguments(command.text, known, ownThread?.finding.id);
   const [id] = ids;

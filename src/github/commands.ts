@@ -1,5 +1,6 @@
 // Reads "/diffpool ..." comments.
 import { oneLine, shorten } from '../util/text.js';
+import { ownWords } from './quoted-text.js';
 
 export interface Command {
   readonly verb: 'review' | 'full' | 'dismiss' | 'unknown';
@@ -16,19 +17,19 @@ export interface DismissArguments {
 const VERBS = ['review', 'full', 'dismiss'] as const;
 const MAX_REASON_CHARS = 500;
 const MAX_COMMAND_CHARS = 4000;
-const LEADING_ID = /^(?:[\s,;&]|and\s)*[`#([]*([0-9a-f]{8})[`)\]]*(?![\p{L}\p{N}_])/iu;
+const LEADING_ID = /^(?:[\s,;:&]|and\s)*[`#([<"'“]*([0-9a-f]{8})[`)\]>"'”]*(?![\p{L}\p{N}_])/iu;
 
 export function readCommand(body: string): Command | undefined {
-  const start = body.slice(0, MAX_COMMAND_CHARS).trimStart();
+  const start = ownWords(body).slice(0, MAX_COMMAND_CHARS);
   const [, word, text = ''] = /^`?\/diffpool(?![\w/-]):?[^\S\n]*([\w-]*)`?(.*)/is.exec(start) ?? [];
   if (word === undefined) return undefined;
   return { verb: VERBS.find((verb) => verb === word.toLowerCase()) ?? 'unknown', text };
 }
 
-/** What a person wrote, on one line and without the message that their mail program quotes. */
+/** What a person wrote, on one line. The placeholder that our comments show is no reason. */
 export function asReason(text: string): string | undefined {
-  const [own = ''] = text.trim().split(/\n(?:>|On .*wrote:)/);
-  return shorten(oneLine(own.replace(/^[\s:;,.`–—-]*\s|^[:;,.`]$/, '')), MAX_REASON_CHARS) || undefined;
+  const reason = oneLine(text).replace(/^[ :;,.`–—-]* |^[:;,.`]$|^REASON`?$/, '');
+  return shorten(reason, MAX_REASON_CHARS) || undefined;
 }
 
 /**

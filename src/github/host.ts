@@ -28,6 +28,7 @@ export class GitHubHost implements Host {
   #head?: string;
   #outdated = false;
   #hasReadHistory = false;
+  #isPending = false;
 
   /** A run without secrets leaves the comments alone, unless a person's comment started it. */
   constructor(
@@ -56,6 +57,7 @@ export class GitHubHost implements Host {
   }
 
   onReviewStart(): void {
+    this.#isPending = true;
     // Writes are sent in order, so this cannot overtake the final status.
     void this.setStatus({ state: 'pending', description: 'Reviewing' });
   }
@@ -70,8 +72,10 @@ export class GitHubHost implements Host {
     this.onWaiting();
     const { result, report, delivery, failure: historyFailure } = await this.#postComments(reviewed);
 
-    const unknown: CommitStatus = { state: 'error', description: 'The earlier findings could not be read' };
-    const status = this.setStatus(historyFailure ? unknown : commitStatus(stateOf(result)));
+    const isHistoryUnknown = this.history !== undefined && !this.history.latest && (historyFailure || !this.hasSecrets);
+    const status = isHistoryUnknown
+      ? this.setErrorStatus('The earlier findings could not be read')
+      : this.setStatus(commitStatus(stateOf(result)));
     const folder = await this.#writeReport(report);
     const reportPath = folder && join(folder, 'report.json');
     runner.setOutputs(report.status, { counts: report.counts, reportPath, cost: report.usage.cost });
@@ -95,13 +99,15 @@ export class GitHubHost implements Host {
     if (this.#head) await setCommitStatus(this.context, this.ref.client, this.#head, status);
   }
 
-  /** After an error. A run that was cancelled or has no keys does not replace the result of a finished review. */
-  async setErrorStatus(): Promise<void> {
-    const state = (await this.history?.initial) && (this.history?.latest ?? this.history?.first)?.state;
-    const keepsResult = (this.context.cancelled.aborted || !this.hasSecrets) && isFinished(state, this.#head ?? '');
-    await this.setStatus(
-      keepsResult ? commitStatus(state) : { state: 'error', description: 'The review could not run' },
-    );
+  /** A run that was cancelled or has no keys does not replace the result of a finished review, or what may be one. */
+  async setErrorStatus(description = 'The review could not run'): Promise<void> {
+    await this.history?.initial;
+    const known = this.history?.latest ?? this.history?.first;
+    if (this.context.cancelled.aborted || !this.hasSecrets) {
+      if (isFinished(known?.state, this.#head ?? '')) return this.setStatus(commitStatus(known.state));
+      if (this.history && !known && !this.#isPending) return;
+    }
+    await this.setStatus({ state: 'error', description });
   }
 
   async #fetch(): Promise<ReviewTarget> {

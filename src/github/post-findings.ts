@@ -15,7 +15,7 @@ import { type PullRequestRef, readPullRequestHistory } from './pull-request-hist
 
 export interface PostingTarget extends PullRequestRef {
   readonly head: string;
-  readonly rules: Pick<Rules, 'maxComments' | 'replies'>;
+  readonly rules: Pick<Rules, 'maxComments' | 'replies' | 'dismissBy'>;
   readonly log: Log;
   readonly redactor: Redactor;
 }

@@ -42,6 +42,11 @@ export interface PullRequestRef {
   accessOf(login: string): Promise<Person['access']>;
 }
 
+/** The thread that begins with this comment, if it holds one of our findings. */
+export function threadAt(history: PullRequestHistory, commentId: number | undefined): FindingThread | undefined {
+  return [...history.threads, ...history.repeatedThreads].find((thread) => thread.commentId === commentId);
+}
+
 type PersonOf = PullRequestHistory['person'];
 
 export async function readPullRequestHistory(ref: PullRequestRef): Promise<PullRequestHistory> {
@@ -112,7 +117,8 @@ async function readDecisions(
   history: Omit<PullRequestHistory, 'decisions'>,
 ): Promise<Decision[]> {
   const known = new Set(postedFindings(history).map(({ id }) => id));
-  const findingIds = new Map(history.threads.map(({ commentId, finding }) => [commentId, finding.id]));
+  const threads = [...history.threads, ...history.repeatedThreads];
+  const findingIds = new Map(threads.map(({ commentId, finding }) => [commentId, finding.id]));
   const listed = [
     ...history.comments.map((comment) => ({ ...comment, thread: undefined })),
     ...history.allThreads.flatMap((comments) => comments.map((comment) => ({ ...comment, thread: comments[0]?.id }))),

@@ -1,13 +1,15 @@
 // GitHub has no locks, so two runs can post the same finding at once. The earlier comment stands.
+import { applyDecisions } from '../findings/decisions.js';
 import { isSameDefect, type KnownFinding } from '../findings/identity.js';
 import type { ReconciledFinding, TrackedFinding } from '../findings/tracked-finding.js';
 import { postedFindings } from '../history/history.js';
+import { atLeast } from '../util/severity.js';
 import type { PostingTarget } from './post-findings.js';
 import type { FindingThread, PullRequestHistory } from './pull-request-history.js';
 
-/** Gives this run's findings their links, adds those that another run has posted since, and deletes repeated threads. */
+/** Gives this run's findings their links, adds what other runs and people have done since, and deletes repeated threads. */
 export async function mergeWithOtherRuns(
-  { client }: PostingTarget,
+  { client, rules }: PostingTarget,
   entries: readonly ReconciledFinding[],
   history: PullRequestHistory,
 ): Promise<ReconciledFinding[]> {
@@ -16,10 +18,11 @@ export async function mergeWithOtherRuns(
   const repeated: FindingThread[] = [...history.repeatedThreads];
   const order = ({ id }: TrackedFinding): number => threads.get(id)?.commentId ?? Number.POSITIVE_INFINITY;
 
-  for (const other of postedFindings(history).filter(({ id }) => !byId.has(id) && threads.has(id))) {
+  for (const other of postedFindings(history).filter(({ id }) => !byId.has(id))) {
     const twin = entries.find(({ isNew, finding }) => isNew && finding && isSameDefect(asKnown(other), finding));
     if (twin && order(twin.tracked) < order(other)) continue;
-    byId.set(other.id, { tracked: other, isNew: false });
+    const severity = twin && atLeast(twin.tracked.severity, other.severity) ? twin.tracked.severity : other.severity;
+    byId.set(other.id, { tracked: { ...other, severity }, isNew: false });
     if (!twin) continue;
     byId.delete(twin.tracked.id);
     repeated.push(...history.threads.filter(({ finding }) => finding.id === twin.tracked.id));
@@ -34,7 +37,8 @@ export async function mergeWithOtherRuns(
 
   return [...byId.values()].map((entry) => {
     const thread = threads.get(entry.tracked.id);
-    return thread ? { ...entry, url: thread.url, tracked: { ...entry.tracked, placement: 'inline' } } : entry;
+    const tracked = applyDecisions(entry.tracked, history.decisions, rules.dismissBy);
+    return thread ? { ...entry, url: thread.url, tracked: { ...tracked, placement: 'inline' } } : { ...entry, tracked };
   });
 }
 

@@ -15,6 +15,7 @@ import { asReason } from './commands.js';
 import type { GitHubHost } from './host.js';
 import { readAnswer } from './markers.js';
 import type { FindingThread, PullRequestHistory } from './pull-request-history.js';
+import { ownWords, withoutQuotedMail } from './quoted-text.js';
 import type { Responder } from './responder.js';
 import type { TriggerComment } from './trigger.js';
 
@@ -60,7 +61,7 @@ export async function handleReply(context: ReplyContext, thread: FindingThread):
     prose(runtime.redactor.redact(answer.message)),
     accepts && `<sub>${withdraws ? 'The finding is withdrawn.' : notAllowedNote(rules.dismissBy)}</sub>`,
   );
-  const reason = asReason(runtime.redactor.redact(comment.body)) ?? '';
+  const reason = asReason(runtime.redactor.redact(ownWords(comment.body))) ?? '';
   const isPosted = await responder.answer(text, withdraws ? { by: comment.author, reason } : undefined);
   if (!isPosted) return { kind: 'failed', message: 'The answer to the reply could not be posted.', cost };
   return { kind: withdraws ? 'withdrawn' : 'answered', message: 'The reply was answered.', cost };
@@ -76,7 +77,8 @@ async function messagesIn(
     const answer = ours ? readAnswer(settings.inputs.name, body) : undefined;
     if (id === comment.id) break;
     if (answer) messages.push({ text: answer.text });
-    else if (!byBot && (await history.person(author)).access !== 'read') messages.push({ author, text: body });
+    else if (!byBot && (await history.person(author)).access !== 'read')
+      messages.push({ author, text: withoutQuotedMail(body) });
   }
-  return [...messages, { author: comment.author, text: comment.body }];
+  return [...messages, { author: comment.author, text: withoutQuotedMail(comment.body) }];
 }

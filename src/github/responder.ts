@@ -11,6 +11,9 @@ const MAX_ANSWERS_IN_THREAD = 5;
 
 /** Answers the comment that started a run, once, where it was made. */
 export class Responder {
+  /** Set once GitHub has refused a write for lack of permission. */
+  isForbidden = false;
+
   constructor(
     private readonly ref: PullRequestRef,
     private readonly comment: TriggerComment,
@@ -68,7 +71,8 @@ export class Responder {
   }
 
   #failed(error: unknown): void {
-    if (error instanceof GitHubError && error.forbidden) this.log.info('The token may not answer the comment.');
+    this.isForbidden = error instanceof GitHubError && error.forbidden;
+    if (this.isForbidden) this.log.info('The token may not answer the comment.');
     else this.log.warn(`The comment could not be answered (${messageOf(error)}).`);
   }
 }

@@ -96,14 +96,16 @@ async function update(
 
   const recheck = input.rechecks.get(entry.tracked.id);
   if (recheck && !entry.check && entry.tracked.state !== 'obsolete') {
-    entry = rechecked(entry, recheck, history.state?.head === head ? undefined : head);
+    entry = rechecked(entry, recheck, { head, isNewCommit: history.state?.head !== head });
   }
+  // With `threadClosed` on an open finding, its thread is reopened.
+  const isClaimed = earlier.tracked.stillOpen === 'fix-claimed' && entry.tracked.state === 'open';
+  if (isClaimed && entry.tracked.stillOpen === 'moved')
+    entry = { ...entry, tracked: { ...entry.tracked, threadClosed: true } };
   if (!entry.location?.intact) return entry;
 
   const tracked = relocated(entry, locator);
-  if (entry.fixClaimed && tracked.state === 'open') {
-    return { ...entry, tracked: { ...tracked, stillOpen: 'not-fixed', threadClosed: true } };
-  }
+  if (isClaimed) return { ...entry, tracked: { ...tracked, stillOpen: 'not-fixed', threadClosed: true } };
   return { ...entry, tracked: tracked.stillOpen === 'moved' ? { ...tracked, stillOpen: undefined } : tracked };
 }
 

@@ -2,6 +2,7 @@ import type { ModelConfig } from '../config/models.js';
 import type { Rules } from '../config/rules.js';
 import type { ChangedFile } from '../diff/changes.js';
 import { type FileSlice, sliceOf } from '../diff/file-slice.js';
+import { mentionsFile } from '../findings/duplicates.js';
 import { isClosedByPerson } from '../findings/states.js';
 import type { ReconciledFinding } from '../findings/tracked-finding.js';
 import { CHECK_INSTRUCTIONS, REVIEW_INSTRUCTIONS } from '../prompts/instructions.js';
@@ -25,6 +26,7 @@ export class ReviewCache {
     private readonly rules: Rules,
     model: Pick<ModelConfig, 'model' | 'temperature' | 'effort'> | undefined,
     private readonly before: History,
+    private readonly earlier: readonly ReconciledFinding[],
     private readonly full: boolean,
   ) {
     const { reviewable, guidelines, files } = change;
@@ -55,10 +57,10 @@ export class ReviewCache {
   }
 
   /** The findings that were never checked, or whose evidence may have changed. A fix can be undone from another file. */
-  rechecks(earlier: readonly ReconciledFinding[]): RecheckTarget[] {
+  rechecks(): RecheckTarget[] {
     if (!this.rules.verify) return [];
     const isSameChange = this.before.state?.checked === this.#changeHash;
-    return earlier.flatMap(({ tracked, location }) => {
+    return this.earlier.flatMap(({ tracked, location }) => {
       const { id, title, body, cites, state, byRule, unverified } = tracked;
       const evidenceHash = unverified ? undefined : tracked.evidenceHash;
       if (!location?.intact || byRule || state === 'obsolete' || isClosedByPerson(tracked)) return [];
@@ -96,6 +98,11 @@ export class ReviewCache {
     const inBefore = reviewedBy(this.before.state?.reviewed ?? []);
     const inLatest = reviewedBy(latest.state?.reviewed ?? []);
     const entries = [...this.#fileHashes].filter(([, hash]) => inBefore(hash) || inLatest(hash));
-    return new Set(entries.map(([file]) => file));
+    // When a finding's lines change, the other places that it names are read again, since the fix may not cover them.
+    const edited = this.earlier.filter(
+      ({ tracked, location }) => tracked.state === 'open' && tracked.stillOpen !== 'moved' && !location?.intact,
+    );
+    const isNamed = ({ path }: ChangedFile): boolean => edited.some(({ tracked }) => mentionsFile(tracked.body, path));
+    return new Set(entries.map(([file]) => file).filter((file) => !isNamed(file)));
   }
 }

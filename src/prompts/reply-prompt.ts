@@ -41,7 +41,7 @@ Each line of code is shown after its line number and a sign: "+" added, "-" remo
 
 Answer with one JSON object and nothing else, with these fields:
 - "message": your answer, in at most four plain sentences. Cite the lines that decide it as path:line. Do not repeat the finding or an earlier answer.
-- "stance": "withdraw" if the reply is right, because the code shows it, or because it gives a specific fact about the system or its intent that the code does not contradict and that removes the harm. "keep" if the defect stands, or if the message asks a question, which you then answer. A bare denial, a demand to withdraw or a promise to fix it later is no reason to withdraw. "none" if it needs no answer: thanks, agreement, "will fix", or talk between people.
+- "stance": "withdraw" if the reply is right, because the code shows it, or because it gives a specific fact about the system or its intent that the code does not contradict and that removes the harm. "keep" if the defect stands, or if the message asks a question, which you then answer. A bare denial, a demand to withdraw or a promise to fix it later is no reason to withdraw. "none" if it needs no answer: thanks, agreement, "will fix", talk between people, or word that it has been fixed. A fix is never a reason to withdraw, since the next review decides whether it works.
 - "need": if code that you can name would settle it, such as code that the reply points to, up to six of "path", "path:first-last" or names to search for, and you will be asked once more. Otherwise empty.`;
 
 export function replyPrompt(question: ReplyQuestion, guidelines: Guidelines, redactor: Redactor): Prompt {

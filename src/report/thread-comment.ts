@@ -30,7 +30,7 @@ export function updatedComment(text: string, posted: TrackedFinding, current: Tr
   let updated = withoutStateNote(text).replace(severityLabel(posted), severityLabel(current));
   if (addition) updated = updated.replace(FOOTER, (footer) => `\n\n${prose(addition)}${footer}`);
   if (!current.unverified) updated = updated.replace(UNVERIFIED_NOTE, '');
-  if (current.state !== 'open') updated = updated.replace(/^(`{3,})suggestion(?=\r?$)/m, '$1');
+  if (current.state !== 'open') updated = updated.replace(/^(`{3,})suggestion(?=\r?$)/gm, '$1');
   return paragraphs(stateNote(current), updated);
 }
 
@@ -42,6 +42,7 @@ function stateNote({ id, state, fixedIn = '', dismissedBy, reason, stillOpen }: 
   const because = reason ? `: ${inline(shorten(reason, 300))}` : '.';
   const dismiss = `comment \`/diffpool dismiss ${id} REASON\``;
   const stillOpenNotes = {
+    'fix-claimed': '**Still open** until its changed lines have been reviewed.',
     'not-fixed': `**Still open.** The lines changed, but the defect is still there. If it is not a problem, ${dismiss}.`,
     'not-allowed': '**Still open.** The `dismiss-by` rule does not let the person who resolved this thread dismiss it.',
     moved: `**Still open.** Its code moved to a file that is not reviewed. If it is not a problem, ${dismiss}.`,

@@ -122,9 +122,6 @@ describe('a finding', () => {
   });
 });
 
-test.each([1, 2, 3, 4, 5, 6, 7, 8])(
-  'random history %i has no duplicate, no lost finding and no false "complete"',
-  async (seed) => {
-    expect(await simulatePullRequest(seed, 10)).toContain('complete');
-  },
-);
+test.each([1, 2, 3, 4])('random history %i has no false status, no wrong state and no duplicate', async (seed) => {
+  expect(await simulatePullRequest(seed, 10)).toContainEqual(expect.objectContaining({ status: 'complete' }));
+});

@@ -1,4 +1,5 @@
 // A stand-in for the parts of GitHub that diffpool uses. test/github/contract.test.ts checks it against GitHub's schemas.
+import { setTimeout as delay } from 'node:timers/promises';
 import { gitOverHttp } from './git-http.js';
 import { graphqlApi } from './github-graphql.js';
 import { restApi } from './github-rest.js';
@@ -28,6 +29,7 @@ export async function startGitHub(repo: Repo) {
     return [200, { ok: true, signed_upload_url: `${server.url}/blob/results/report?sig=0123456789abcdef` }];
   }
 
+  const late: Promise<unknown>[] = [];
   const serveGit = gitOverHttp(repo.root, TOKEN);
   const server = await serve(async (request, response, raw) => {
     const { pathname: path, searchParams } = new URL(request.url ?? '', 'http://localhost');
@@ -42,13 +44,18 @@ export async function startGitHub(repo: Repo) {
     };
     github.calls.push(call);
     const fault = (await github.fault(call)) || undefined;
-    if (fault?.late) setTimeout(() => api(call), LATE_WRITE_MS);
+    if (fault?.late) late.push(delay(LATE_WRITE_MS).then(() => api(call)));
     const answer = !fault || fault.saved ? api(call) : undefined;
     call.response = answer && { status: answer[0], body: answer[1] };
     sendJson(response, ...(fault?.answer ?? (answer as Answer)));
   });
   // The artifact client refuses any host but GitHub's own and those under localhost.
-  return Object.assign(github, { api: server.url, web: `http://github.localhost:${server.port}`, close: server.close });
+  return Object.assign(github, {
+    api: server.url,
+    web: `http://github.localhost:${server.port}`,
+    close: server.close,
+    lateWrites: () => Promise.all(late),
+  });
 }
 
 export type GitHub = Awaited<ReturnType<typeof startGitHub>>;

@@ -1,170 +1,192 @@
-// Simulates a seeded series of pushes, dismissals and faults on a pull request, and checks invariants after each run.
+// Simulates a seeded series of pushes, decisions and faults on a pull request, and compares each run with the truth.
 import assert from 'node:assert/strict';
-import { runAction } from './action.js';
-import { defectLine, functionSource, titleOf } from './code.js';
+import { type RunOptions, runAction } from './action.js';
+import { Author, defectsIn, isVendored, type SourceFile } from './author.js';
+import { githubFaults, providerFaults } from './faults.js';
 import { type GitHub, startGitHub, TOKEN } from './github.js';
-import { httpError, type Provider, type ReplyOverride, startProvider } from './provider.js';
+import { type Provider, startProvider } from './provider.js';
 import { seeded } from './random.js';
-import { Repo } from './repo.js';
+import { nameIn, Truth } from './truth.js';
 
-const PROVIDER_FAULTS: ReplyOverride[] = [
-  httpError(429, 'Slow down', { 'retry-after': '1' }),
-  httpError(503, 'Overloaded'),
-  httpError(400, 'content_filter'),
-  httpError(400, 'maximum context length exceeded'),
-  { status: 502, body: '<html>Bad Gateway</html>' },
-  { drop: true },
-  { cutOff: true },
-  { reply: 'Looks good to me!' },
-  { reply: {} },
-];
-const GITHUB_FAULTS: ReturnType<GitHub['fault']>[] = [
-  { answer: [502, { message: 'Server Error' }] },
-  { answer: [502, { message: 'Server Error' }], saved: true },
-  { answer: [403, { message: 'You have exceeded a secondary rate limit' }, { 'retry-after': '2' }] },
-];
+type RunKind = 'push' | 'comment' | 'reply' | 'cancelled' | 'keyless' | 'without fail-on' | 'race';
+const RUN_KINDS: RunKind[] = ['push', 'push', 'push', 'push', 'cancelled', 'keyless', 'without fail-on', 'race'];
 
-type Random = ReturnType<typeof seeded>;
+class Simulation {
+  readonly #truth: Truth;
+  readonly #inputs: object;
+  /** The ids of the open findings, by name. Set while the pull request is as its last finished review saw it. */
+  #reviewed?: Map<string, string>;
+  /** Files with a decision that no run has stored yet. Editing them would leave the decision's effect open. */
+  readonly #frozen = new Set<SourceFile>();
 
-/** The pull request as a list of functions for each file, some of them defective. */
-class Author {
-  readonly files = new Map<string, { name: string; defective: boolean }[]>(
-    [0, 1, 2].map((index) => [`src/f${index}.ts`, []]),
-  );
-  readonly repo = new Repo(
-    Object.fromEntries([0, 1, 2].map((index) => [`src/f${index}.ts`, functionSource(`old${index}`, 8)])),
-  );
-  #serial = 0;
-
-  constructor(private readonly random: Random) {}
-
-  get defects() {
-    return [...this.files.values()]
-      .flat()
-      .filter(({ defective }) => defective)
-      .map(({ name }) => name);
+  constructor(
+    private readonly random: ReturnType<typeof seeded>,
+    private readonly author: Author,
+    private readonly github: GitHub,
+    private readonly provider: Provider,
+  ) {
+    this.#truth = new Truth(author, github);
+    github.canResolve = random() < 0.5;
+    this.#inputs = { 'max-comments': random.pick([1, 20, 20]), 'max-chunk-chars': random.pick([1500, 40_000]) };
   }
 
-  add(defective: boolean) {
-    const path = this.random.pick([...this.files.keys()]);
-    this.files.get(path)?.[this.random.pick(['push', 'unshift'] as const)]({ name: `n${++this.#serial}`, defective });
-    this.#write(path);
+  /** One event, and the run that follows it. Returns the names of both, and the run's status. */
+  async step(withFaults: boolean) {
+    const events = { ...this.#pushes(), ...(withFaults && this.random() < 0.6 && this.#decisions()) };
+    const event = this.random.pick(Object.keys(events));
+    const before = this.github.repo.id('feature');
+    const { kind = withFaults ? this.random.pick(RUN_KINDS) : 'push', ...started } = events[event]() ?? {};
+    if (this.github.repo.id('feature') !== before) this.#reviewed = undefined;
+    if (process.env.TRACE)
+      console.error(
+        event,
+        kind,
+        this.author.files.map((file) => `${file.path} ${defectsIn(file)}`),
+      );
+    return { event, kind, status: await this.#run(kind, started, withFaults) };
   }
 
-  /** Fixes a defect, or brings a fixed one back. */
-  toggle() {
-    const [path, functions] = this.random.pick([...this.files]);
-    const chosen = this.random.pick(functions);
-    if (chosen) chosen.defective = !chosen.defective;
-    this.#write(path);
+  #pushes() {
+    const { author, random } = this;
+    const file = random.pick(author.files.filter((other) => !this.#frozen.has(other)));
+    const rebase = () => author.rebase();
+    if (!file) return { rebase };
+    const rename = () => author.moveTo(file, 'src');
+    if (isVendored(file)) return { rebase, rename };
+    const name = random.pick(defectsIn(file));
+    return {
+      rebase,
+      rename,
+      'a defect': () => author.add(file, true),
+      'clean code': () => author.add(file, false),
+      'a fix or its revert': () => author.toggle(file),
+      'a second defect on a line': () => (name ? author.addDefectBeside(name) : author.add(file, true)),
+      ...(this.#reviewed && { 'no change': () => {} }),
+    };
   }
 
-  rename() {
-    const [path, functions] = this.random.pick([...this.files]);
-    const renamed = path.replace(/(-\d+)?\.ts$/, `-${++this.#serial}.ts`);
-    this.files.delete(path);
-    this.files.set(renamed, functions);
-    this.#write(renamed, { [path]: null });
+  /** What people do about an open finding once they have seen the review. */
+  #decisions() {
+    const { author, github, random } = this;
+    const [name, id] = random.pick([...(this.#reviewed ?? [])]) ?? [];
+    if (!name) return {};
+    const file = author.fileOf(name);
+    const thread = github.threads.find(({ body }) => nameIn(body) === name);
+    const decide = (action: () => object | undefined) => () => {
+      this.#truth.decided.set(name, 'dismissed');
+      this.#frozen.add(file);
+      this.#reviewed = undefined;
+      return action();
+    };
+    const say = (body: string, where?: typeof thread) => ({
+      kind: 'comment',
+      ...github.addComment('maintainer', body, where),
+    });
+    const resolve = () => {
+      thread.resolvedBy = 'maintainer';
+    };
+    const failToFix = () => {
+      author.failToFix(name);
+      resolve();
+    };
+    const leave = () => {
+      for (const other of defectsIn(file)) this.#truth.left.add(other);
+      author.restore(file);
+    };
+    const canResolve = thread && !thread.resolvedBy && !isVendored(file);
+    const isAsPosted =
+      canResolve && github.repo.git('show', `${thread.commit}:${thread.path}`).includes(`${author.lineWith(name)}\n`);
+    const isUnfrozen = !this.#frozen.has(file);
+    return {
+      'a dismiss command': decide(() => say(`/diffpool dismiss ${id} It is meant.`)),
+      ...(thread && { 'a dismissal in a thread': decide(() => say('/diffpool dismiss It is meant.', thread)) }),
+      ...(thread &&
+        !isVendored(file) && { 'a withdrawal': () => ({ ...say('It is checked.', thread), kind: 'reply', name }) }),
+      ...(isAsPosted && { Resolve: decide(resolve) }),
+      ...(canResolve && isUnfrozen && { 'a failed fix and Resolve': failToFix }),
+      ...(isUnfrozen && { 'a move to vendor/': () => author.moveTo(file, 'vendor'), 'a file leaves': leave }),
+    };
   }
 
-  rebase() {
-    this.repo.commit('main', { [`lib/landed${++this.#serial}.ts`]: functionSource(`landed${this.#serial}`) });
-    this.repo.rebase();
+  async #run(kind: RunKind, started: RunOptions & { name?: string }, withFaults: boolean) {
+    const { github, provider, random } = this;
+    const isGitHubFlaky = withFaults && kind !== 'race' && random() < 0.3;
+    const cancel = new AbortController();
+    let callsLeft = kind === 'cancelled' ? 1 + Math.floor(random() * 10) : Number.POSITIVE_INFINITY;
+    const countCall = () => --callsLeft <= 0 && cancel.abort();
+    const ofProvider = withFaults ? providerFaults(random, provider.keys[0]) : () => undefined;
+    const ofGitHub = isGitHubFlaky ? githubFaults(random) : () => undefined;
+    const withdrawal = { reply: { stance: 'withdraw', message: 'Agreed.' } };
+    provider.override = (request) => countCall() || ofProvider(request) || (request.isReply && withdrawal);
+    github.fault = (call) => countCall() || ofGitHub(call);
+
+    const runs = await Promise.all(this.#start(kind, { ...started, signal: cancel.signal }));
+    await github.lateWrites();
+    const answer = started.name && github.threads.find(({ body }) => nameIn(body) === started.name).replies.at(-1);
+    if (answer?.author === github.viewer) {
+      this.#truth.decided.set(started.name, 'withdrawn');
+      this.#reviewed = undefined;
+    }
+
+    const written = JSON.stringify([runs.map((run) => ({ ...run, requests: [] })), github.comments, github.threads]);
+    assert.ok(![...provider.keys, TOKEN].some((key) => written.includes(key)), 'a key leaked');
+    if (process.env.TRACE) console.error(runs.map((run) => run.log + run.failure).join('--\n'), github.summary());
+    for (const { failure } of runs) assert.doesNotMatch(failure, /unexpectedly/);
+    this.#truth.checkSafety();
+    const isFinished = runs.every(({ report }) => ['complete', 'skipped'].includes(report?.status));
+    assert.ok(withFaults || isFinished, `a run without faults did not finish: ${runs[0].failure}`);
+    const isInterrupted = kind === 'keyless' || cancel.signal.aborted;
+    if (isGitHubFlaky) {
+      this.#reviewed = undefined;
+    } else if (isFinished && !isInterrupted) {
+      this.#settle(runs[0]);
+    } else {
+      assert.notEqual(github.status(), 'pending', 'the status was left pending');
+      if (this.#reviewed && isInterrupted) assert.equal(github.status(), this.#truth.status, 'a result was replaced');
+      if (!isInterrupted && kind !== 'reply') this.#reviewed = undefined;
+    }
+    return runs[0].status || 'error';
   }
 
-  #write(path: string, more = {}) {
-    const added =
-      this.files
-        .get(path)
-        ?.map(({ name, defective }) => functionSource(name, 6, defective ? [defectLine(name)] : [])) ?? [];
-    this.repo.commit('feature', { ...more, [path]: functionSource(`old${/\d/.exec(path)}`, 8) + added.join('') });
+  #start(kind: RunKind, options: RunOptions) {
+    const { github, provider } = this;
+    const run = (inputs = {}, more = {}) =>
+      runAction(github, provider, { ...this.#inputs, 'fail-on': 'high', ...inputs }, { ...options, ...more });
+    if (kind === 'race') return [run(), run()];
+    if (kind === 'cancelled') return [run({ full: this.#reviewed !== undefined })];
+    if (kind === 'keyless') {
+      const pull = { ...github.pull(), user: { login: 'dependabot[bot]' } };
+      return [run({ 'api-keys': '' }, { payload: { pull_request: pull } })];
+    }
+    if (kind === 'without fail-on' && github.summary()) {
+      return [run({ 'fail-on': '' }, github.addComment('maintainer', '/diffpool review'))];
+    }
+    return [run()];
+  }
+
+  #settle({ report, failure }: Awaited<ReturnType<typeof runAction>>) {
+    this.#truth.checkResult(report);
+    assert.equal(Boolean(failure), this.#truth.open.length > 0, 'the exit code is wrong');
+    const open = report.findings.filter((finding) => finding.open);
+    this.#reviewed = new Map(open.map(({ title, id }) => [nameIn(title), id]));
+    this.#frozen.clear();
   }
 }
 
-function injectFaults(random: Random, github: GitHub, provider: Provider) {
-  const mode = random.pick(['healthy', 'healthy', 'flaky', 'flaky', 'outage', 'key-in-error']);
-  provider.override = ({ key }) => {
-    if (mode === 'key-in-error')
-      return key === provider.keys[0] && httpError(401, `Incorrect API key provided: ${key}`);
-    return mode === 'outage'
-      ? httpError(503, 'Overloaded')
-      : mode === 'flaky' && random() < 0.4 && random.pick(PROVIDER_FAULTS);
-  };
-  const githubIsFlaky = random() < 0.4;
-  github.fault = () => githubIsFlaky && random() < 0.25 && random.pick(GITHUB_FAULTS);
-}
-
-/** Throws on a duplicate comment, a lost finding, a false `complete` or a leaked key. Returns each run's status. */
+/** Throws on a false status, a wrong state, a duplicate comment or a leaked key. The last step has no faults. */
 export async function simulatePullRequest(seed: number, steps: number) {
   const random = seeded(seed);
   const author = new Author(random);
-  const [github, provider] = [await startGitHub(author.repo), await startProvider({ seed })];
-  const dismissed = new Set<string>();
-  const statuses: string[] = [];
-  const dismiss = () => {
-    const thread = random.pick(
-      github.threads.filter(({ body, resolvedBy }) => !resolvedBy && !body.includes('**Fixed**')),
-    );
-    if (!thread) return;
-    dismissed.add(/Unchecked (\w+)/.exec(thread.body)?.[1] ?? '');
-    if (random() < 0.5) thread.resolvedBy = 'maintainer';
-    else github.addComment('maintainer', /\/diffpool dismiss \w+/.exec(thread.body)?.[0] ?? '');
-  };
-  const events = [
-    () => author.add(true),
-    () => author.add(true),
-    () => author.add(false),
-    () => author.toggle(),
-    () => author.toggle(),
-    () => author.rename(),
-    () => author.rebase(),
-    dismiss,
-  ];
-  github.canResolve = random() < 0.5;
-  const inputs = {
-    'max-comments': random.pick([1, 20]),
-    'fail-on': 'high',
-    'max-chunk-chars': random.pick([1500, 40_000]),
-  };
+  const github = await startGitHub(author.repo);
+  const provider = await startProvider({ seed });
+  const simulation = new Simulation(random, author, github, provider);
+  const results: { event: string; kind: string; status: string }[] = [];
   try {
-    author.add(true);
-    for (let step = 0; step < steps; step++) {
-      random.pick(events)();
-      const last = step === steps - 1;
-      if (last) {
-        provider.override = undefined;
-        github.fault = () => undefined;
-      } else {
-        injectFaults(random, github, provider);
-      }
-      const run = await runAction(github, provider, inputs);
-      const where = `seed ${seed}, step ${step}`;
-      statuses.push(run.status || 'error');
-
-      const titles = github.threads.map(({ body }) => /Unchecked \w+/.exec(body)?.[0]);
-      assert.equal(new Set(titles).size, titles.length, `${where}: a finding was posted twice`);
-      assert.ok(
-        github.comments.filter(({ author }) => author.__typename === 'Bot').length <= 1,
-        `${where}: two summaries`,
-      );
-      const written = JSON.stringify([run.log, run.failure, run.report, run.sent, github.comments, github.threads]);
-      assert.ok(![...provider.keys, TOKEN].some((key) => written.includes(key)), `${where}: a key leaked`);
-      assert.doesNotMatch(run.failure, /unexpectedly/, where);
-      const expected = author.defects
-        .filter((name) => !dismissed.has(name))
-        .map(titleOf)
-        .sort();
-      assert.ok(run.failure || !expected.length, `${where}: the gate passed with ${expected} open`);
-      if (last)
-        assert.match(run.status, /complete|skipped/, `${where}: a run without faults did not finish: ${run.failure}`);
-      if (run.status !== 'complete') continue;
-      const open = run.report.findings.filter((finding) => finding.open).map(({ title }) => title);
-      const undismissed = open.filter((title) => !dismissed.has(title.replace('Unchecked ', ''))).sort();
-      assert.deepEqual(undismissed, expected, `${where}: the open findings are wrong`);
-      if (!run.annotated)
-        for (const title of expected) assert.ok(github.summary().includes(title), `${where}: ${title} is not shown`);
-    }
-    return statuses;
+    author.add(author.files[0], true);
+    while (results.length < steps) results.push(await simulation.step(results.length < steps - 1));
+    return results;
+  } catch (cause) {
+    throw new Error(`Seed ${seed}, step ${results.length}: ${cause.message}`, { cause });
   } finally {
     for (const resource of [github, provider, author.repo]) resource.close();
   }

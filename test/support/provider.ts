@@ -64,8 +64,16 @@ export interface ProviderOptions {
 export function findingsIn(text: string) {
   return text.split(/^### /m).flatMap((section) => {
     const path = /^(.*?)(?: \(|$)/m.exec(section)?.[1];
-    const defective = section.matchAll(/^(\d+) \+ +(sum = unchecked\(sum, '(\w+)', '(\w+)'\).*)/gm);
-    return [...defective].map(([, line, quote, severity, name]) => ({
+    const lines = [...section.matchAll(/^(\d+) \+ +(sum = unchecked\(.*)/gm)];
+    const defects = lines.flatMap(([, line, quote]) =>
+      [...quote.matchAll(/unchecked\(sum, '(\w+)', '(\w+)'\)/g)].map(([, severity, name]) => ({
+        line,
+        quote,
+        severity,
+        name,
+      })),
+    );
+    return defects.map(({ line, quote, severity, name }) => ({
       path,
       line: Number(line),
       quote,
