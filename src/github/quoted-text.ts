@@ -2,7 +2,7 @@
 
 // The line that introduces a quoted mail. In other languages it is known by the address, which GitHub masks.
 const MAIL_HEADER =
-  /^On .{0,200}(\n.{0,200})?\bwrote:$|^.{0,200}(\*{3}@\*{3}\.\*{3}|notifications@github\.com)|^-+ ?Original Message|^_{20}/m;
+  /^On .{0,200}(\n(?!On ).{0,200})?\bwrote:$|^.{0,200}(\*{3}@\*{3}\.\*{3}|notifications@github\.com)|^-+ ?Original Message|^_{20}/m;
 const QUOTE = /^\s*>/;
 
 /** A reply sent by mail, without the notification that it answers. That ends in a personal unsubscribe link. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { defectiveFiles, defectLine, functionSource, titleOf } from '../support/code.js';
-import { BAD_GATEWAY } from '../support/github.js';
+import { BAD_GATEWAY, bot, person } from '../support/github.js';
 import { findingsIn } from '../support/provider.js';
 import { setUpPullRequest } from '../support/pull-request.js';
 
@@ -50,4 +50,17 @@ test('of 150 findings the most severe go inline, the rest fit the summary, and a
   expect(report.counts).toEqual({ high: 5, medium: 145, low: 0 });
   expect(requests).toEqual([]);
   expect(names.filter((name) => !github.summary().includes(`${titleOf(name)} `))).toEqual([]);
+});
+
+test.each([
+  { owner: 'a bot', viewer: bot('github-actions'), threads: 1, drafts: 0 },
+  { owner: 'a person', viewer: person('maintainer'), threads: 0, drafts: 1 },
+])('an unsubmitted review of $owner leaves $drafts draft, and the finding is shown', async (expected) => {
+  const { github, run } = await setUpPullRequest({}, defectiveFiles('a'));
+  github.viewer = expected.viewer;
+  github.drafts.push(github.newComment(github.viewer, 'Half done'));
+  await run();
+  expect(github.threads).toHaveLength(expected.threads);
+  expect(github.drafts).toHaveLength(expected.drafts);
+  expect(github.summary()).toContain('Unchecked a');
 });

@@ -11,3 +11,10 @@ test('a long conversation is paged through, in smaller pages if large ones time 
   expect((await run()).requests).toEqual([]);
   expect(github.comments).toHaveLength(151);
 });
+
+test('null entries in the lists are passed over', async () => {
+  const { github, run } = await setUpPullRequest({}, defectiveFiles('a'));
+  github.nullNodes = true;
+  await run();
+  expect(await run()).toMatchObject({ requests: [], report: { findings: [{ placement: 'inline' }] } });
+});

@@ -1,11 +1,10 @@
-import { readFileSync } from 'node:fs';
-import { deflateSync } from 'node:zlib';
+import { deflateSync, inflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readFinding, readState, summaryBody } from '../../src/github/markers.js';
+import { readAnswer, readFinding, readState, summaryBody } from '../../src/github/markers.js';
+import { fixture } from '../support/fixtures.js';
 
 // Comments and a report as release 1.0.0 wrote them. Every later release must be able to read them.
-const fixture = (name) => readFileSync(`test/fixtures/${name}`, 'utf8');
 const SUMMARY = fixture('summary-v1.txt');
 const REPORT = JSON.parse(fixture('report-v1.json'));
 const STATE = readState('diffpool', SUMMARY);
@@ -52,4 +51,19 @@ test('a damaged state is read in full or not at all', () => {
     }),
     { numRuns: 2000 },
   );
+});
+
+test('the comments of format 2 are read in full', () => {
+  const summary = fixture('summary-v2.txt');
+  const stored = JSON.parse(inflateSync(Buffer.from(summary.split(' ')[2], 'base64')));
+  expect(readState('diffpool', summary)).toEqual(stored);
+  expect(new Set(stored.findings.map(({ state }) => state)).size).toBe(5);
+  expect(readFinding('diffpool', fixture('thread-v2.txt'), false).finding).toMatchObject({
+    state: 'dismissed',
+    reason: 'It is meant.',
+  });
+  expect(readAnswer('diffpool', fixture('answer-v2.txt')).withdrawn).toEqual({
+    by: 'maintainer',
+    reason: 'The gateway checks it.',
+  });
 });

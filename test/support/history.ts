@@ -35,14 +35,9 @@ class Simulation {
     const events = { ...this.#pushes(), ...(withFaults && this.random() < 0.6 && this.#decisions()) };
     const event = this.random.pick(Object.keys(events));
     const before = this.github.repo.id('feature');
+    this.#truth.left.clear();
     const { kind = withFaults ? this.random.pick(RUN_KINDS) : 'push', ...started } = events[event]() ?? {};
     if (this.github.repo.id('feature') !== before) this.#reviewed = undefined;
-    if (process.env.TRACE)
-      console.error(
-        event,
-        kind,
-        this.author.files.map((file) => `${file.path} ${defectsIn(file)}`),
-      );
     return { event, kind, status: await this.#run(kind, started, withFaults) };
   }
 
@@ -130,7 +125,6 @@ class Simulation {
 
     const written = JSON.stringify([runs.map((run) => ({ ...run, requests: [] })), github.comments, github.threads]);
     assert.ok(![...provider.keys, TOKEN].some((key) => written.includes(key)), 'a key leaked');
-    if (process.env.TRACE) console.error(runs.map((run) => run.log + run.failure).join('--\n'), github.summary());
     for (const { failure } of runs) assert.doesNotMatch(failure, /unexpectedly/);
     this.#truth.checkSafety();
     const isFinished = runs.every(({ report }) => ['complete', 'skipped'].includes(report?.status));

@@ -36,6 +36,7 @@ export async function reviewedPullRequest(inputs?: object) {
     countOpen,
     thread: github.threads[0],
     /** Comments, in a thread or else in the conversation, and runs the action for that. */
-    say: (login: string, body: string, thread?: Thread) => pullRequest.run(inputs, github.addComment(login, body, thread)),
+    say: (login: string, body: string, thread?: Thread) =>
+      pullRequest.run(inputs, github.addComment(login, body, thread)),
   };
 }

@@ -9,7 +9,7 @@ export const nameIn = (text: string) => /Unchecked (\w+)/.exec(text)?.[1];
 export class Truth {
   /** What people decided, by the defect's name. It lasts whatever happens to the code. */
   readonly decided = new Map<string, 'dismissed' | 'withdrawn'>();
-  /** The defects that were open when their file left the pull request. */
+  /** The defects that were open when their file left the pull request with the latest push. */
   readonly left = new Set<string>();
   readonly #defectsAt = new Map<string, string[]>();
 
