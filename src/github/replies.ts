@@ -7,6 +7,7 @@ import type { Settings } from '../pipeline.js';
 import type { ThreadMessage } from '../prompts/reply-prompt.js';
 import { paragraphs } from '../report/comments.js';
 import { prose } from '../report/escape.js';
+import { suggestionIn } from '../report/thread-comment.js';
 import { loadChange } from '../review/change-set.js';
 import { answerReply } from '../review/reply-answerer.js';
 import type { Runtime } from '../util/runtime.js';
@@ -49,7 +50,9 @@ export async function handleReply(context: ReplyContext, thread: FindingThread):
   }
 
   const llm = new LlmClient(models, inputs, runtime);
-  const question = { entry, messages: await messagesIn(context, thread), change, language: rules.language };
+  const suggestion = suggestionIn(thread.text, entry.tracked.body);
+  const messages = await messagesIn(context, thread);
+  const question = { entry, suggestion, messages, change, language: rules.language };
   const answer = await answerReply(question, llm, inputs, runtime).finally(() => llm.close());
   const { cost } = llm.usage().usage;
   if ('failure' in answer) return { kind: 'failed', message: `The reply was not answered: ${answer.failure}.`, cost };

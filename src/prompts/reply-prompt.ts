@@ -18,6 +18,8 @@ export interface ThreadMessage {
 
 export interface ReplyQuestion {
   readonly finding: FindingText;
+  /** The fix that its comment offers. */
+  readonly suggestion?: string;
   readonly linesChanged: boolean;
   readonly code: ShownCode;
   /** Oldest first. The last is the one to answer. */
@@ -45,15 +47,19 @@ Answer with one JSON object and nothing else, with these fields:
 - "need": if code that you can name would settle it, such as code that the reply points to, up to six of "path", "path:first-last" or names to search for, and you will be asked once more. Otherwise empty.`;
 
 export function replyPrompt(question: ReplyQuestion, guidelines: Guidelines, redactor: Redactor): Prompt {
-  const { finding, linesChanged, code, messages, language } = question;
-  const thread = messages.slice(-MAX_MESSAGES).map(({ author, text }) => {
+  const { finding, suggestion, linesChanged, code, messages, language } = question;
+  const quoted = (text: string): string => {
     const masked = withoutCredentials('', redactor.redact(text).split(/\r?\n/)).join('\n');
-    return `${author ? oneLine(author) : 'You'} wrote:\n${blockQuote(shorten(masked, MAX_MESSAGE_CHARS))}`;
-  });
+    return blockQuote(shorten(masked, MAX_MESSAGE_CHARS));
+  };
+  const thread = messages.map(({ author, text }) => `${author ? oneLine(author) : 'You'} wrote:\n${quoted(text)}`);
+  // The first reply stays, since it says what the thread is about.
+  if (thread.length > MAX_MESSAGES) thread.splice(1, thread.length - MAX_MESSAGES, '(Some messages are left out.)');
   const user = joinSections([
     ["The team's rules for this file", guidelines.scoped([finding.path])],
     ...codeSections('The change, as it is now (untrusted)', code.changes, code.excerpts),
     ['Your finding (untrusted)', formatFinding(finding)],
+    ['The fix that you suggested (untrusted)', suggestion && quoted(suggestion)],
     ['Note', linesChanged && 'The lines that the finding quoted have changed since it was posted.'],
     ['The thread (untrusted)', thread.join('\n\n')],
     ['Your answer', language && `Write the message in ${oneLine(language)}.`],

@@ -34,6 +34,12 @@ export function updatedComment(text: string, posted: TrackedFinding, current: Tr
   return paragraphs(stateNote(current), updated);
 }
 
+/** The fix that a posted comment suggests. It is the one code block that is not part of the finding's `body`. */
+export function suggestionIn(text: string, body: string): string | undefined {
+  const blocks = [...text.matchAll(/^(`{3,})\w*\r?\n(.*?)\r?\n\1\r?$/gms)].map(([, , code = '']) => code);
+  return blocks.findLast((code) => !body.includes(code));
+}
+
 export function withoutStateNote(text: string): string {
   return text.replace(STATE_NOTE, '');
 }

@@ -11,16 +11,20 @@ import { FollowUpSender, PRIORITY } from './follow-up.js';
 
 export interface Reply {
   readonly entry: ReconciledFinding;
+  readonly suggestion?: string;
   readonly messages: readonly ThreadMessage[];
   readonly change: ChangeSet;
   readonly language?: string;
 }
 
 const FOLLOW_UP_CHARS = 16_000;
+const MAX_POINTER_CHARS = 8000;
+const PERMALINK =
+  /https?:\/\/[^\s/]+\/[^\s/]+\/[^\s/]+\/blob\/[^\s/]+\/([^\s?#)]+)(?:\?[\w=&]*)?(?:#L(\d+)(?:C\d+)?(?:-L(\d+))?)?/g;
 
 /** Shows the model a finding, its thread and the code as it is now. The model may ask once for more. */
 export async function answerReply(
-  { entry, messages, change, language }: Reply,
+  { entry, suggestion, messages, change, language }: Reply,
   llm: LlmClient,
   inputs: Inputs,
   { redactor }: Runtime,
@@ -29,8 +33,8 @@ export async function answerReply(
   const maxCodeChars = inputs['max-chunk-chars'];
   try {
     const finding = await currentTarget(entry, change);
-    const code = await readCheckEvidence(codebase, finding, maxCodeChars, messages.at(-1)?.text);
-    const question = { finding, linesChanged: !entry.location?.intact, code, messages, language };
+    const code = await readCheckEvidence(codebase, finding, maxCodeChars, pointersIn(messages));
+    const question = { finding, suggestion, linesChanged: !entry.location?.intact, code, messages, language };
     const prompt = replyPrompt(question, guidelines, redactor);
     const first = await llm.ask({ prompt, read: parseStance, priority: PRIORITY.started });
     if (first.kind !== 'answered') return failure(first);
@@ -54,6 +58,16 @@ export async function answerReply(
   } finally {
     codebase.index.stop();
   }
+}
+
+/** What people wrote, newest first, with each link to a file in the form `path:first-last`. */
+function pointersIn(messages: readonly ThreadMessage[]): string {
+  const texts = messages.filter(({ author }) => author).map(({ text }) => text);
+  return texts
+    .toReversed()
+    .join('\n')
+    .slice(0, MAX_POINTER_CHARS)
+    .replace(PERMALINK, (_, path, first, last = first) => (first ? `${path}:${first}-${last} ` : `${path} `));
 }
 
 /** The finding on its own lines, or on those that have taken their place. */
