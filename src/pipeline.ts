@@ -39,8 +39,7 @@ export async function runPipeline(host: Host, settings: Settings, runtime: Runti
   const cache = new ReviewCache(change, rules, models[0], before, earlier, inputs.full);
   const slices = withoutReview ? [] : cache.unreviewed();
   const rechecks = withoutReview ? [] : cache.rechecks();
-  const hasWork = slices.length + rechecks.length > 0;
-  if (hasWork) host.onReviewStart?.();
+  if (slices.length || rechecks.length) host.onReviewStart?.();
   if (!withoutReview) runtime.log.info(describeWork(slices.length, change.reviewable.length, change.files.length));
 
   const llm = new LlmClient(models, inputs, runtime);
@@ -49,7 +48,7 @@ export async function runPipeline(host: Host, settings: Settings, runtime: Runti
   const found = [...(await ruleFindings(range, change.files, inputs)), ...review.findings];
 
   // People and other runs may have acted during the review.
-  const latest = hasWork ? await host.readHistory() : before;
+  const latest = await host.readHistory();
   const state = latest.state ?? before.state;
   // A run that could not do its work never replaces a finished review of the same change.
   const finished = (withoutReview || isCancelled(runtime)) && isFinished(state, head, base) ? state : undefined;

@@ -145,3 +145,11 @@ test.for([
   const { status, stdout, stderr } = spawnSync(program, args, { cwd: folder, encoding: 'utf8' });
   expect(status, stdout + stderr).toBe(0);
 });
+
+test.each(['docs/clouds.md', 'docs/cost.md', 'docs/providers.md'])(
+  'the recipes of %s run again when the base branch changes',
+  (page) => {
+    const types = recipesIn(page).map((text) => parse(text).on.pull_request.types);
+    expect(new Set(types.map((list) => list.includes('edited')))).toEqual(new Set([true]));
+  },
+);

@@ -1,6 +1,8 @@
 import { messageOf } from '../util/errors.js';
 import { type PullRequestHistory, type PullRequestRef, readPullRequestHistory } from './pull-request-history.js';
 
+const STALE_MS = 2000;
+
 /** Reads a pull request's history, and remembers the first and the latest result. It starts reading at once. */
 export class HistoryReader {
   first?: PullRequestHistory;
@@ -15,8 +17,9 @@ export class HistoryReader {
     this.initial = this.read();
   }
 
-  get ageMs(): number {
-    return performance.now() - this.#readAt;
+  /** Whether another run may have finished since the latest read. */
+  get isStale(): boolean {
+    return this.latest !== undefined && performance.now() - this.#readAt > STALE_MS;
   }
 
   async read(): Promise<PullRequestHistory | undefined> {

@@ -27,7 +27,6 @@ export class GitHubHost implements Host {
   #target?: Promise<ReviewTarget>;
   #head?: string;
   #outdated = false;
-  #hasReadHistory = false;
   #isPending = false;
 
   /** A run without secrets leaves the comments alone, unless a person's comment started it. */
@@ -49,11 +48,10 @@ export class GitHubHost implements Host {
   }
 
   async readHistory(): Promise<History> {
-    const reading = this.#hasReadHistory
-      ? this.history?.read()
-      : this.history?.initial.then(() => this.history?.latest);
-    this.#hasReadHistory = true;
-    return (await reading) ?? NO_HISTORY;
+    const { history } = this;
+    await history?.initial;
+    if (this.#isPending || history?.isStale) await history?.read();
+    return history?.latest ?? NO_HISTORY;
   }
 
   onReviewStart(): void {

@@ -24,9 +24,6 @@ export interface PublishResult {
   readonly failure?: string;
 }
 
-// If the comments were read longer ago than this, a newer run may have finished in the meantime.
-const REREAD_AFTER_MS = 2000;
-
 /** Posts a run's findings and its summary on the pull request. */
 export class Publisher {
   constructor(
@@ -55,7 +52,7 @@ export class Publisher {
     if (posted.error) return finish(posted.entries, this.#writeFailed(posted.error));
     const updated = await updateThreads(target, posted.entries, before.threads);
     const hasNewThreads = updated.some(({ tracked, url }) => tracked.placement === 'inline' && !url);
-    const history = hasNewThreads || reader.ageMs > REREAD_AFTER_MS ? await reader.read() : before;
+    const history = hasNewThreads || reader.isStale ? await reader.read() : before;
     if (!history) return finish(updated, this.#writeFailed(reader.error));
     if (this.#isSuperseded(history)) return finish(updated, 'superseded');
 

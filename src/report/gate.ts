@@ -28,7 +28,7 @@ export function gateFailure(report: Report, gate: Gate): string | undefined {
   if (failsAsIncomplete(report, gate)) return incompleteMessage(report);
   const listed = blockingSeverities(report, gate).map((severity) => `${report.counts[severity]} ${severity}`);
   if (!listed.length) return undefined;
-  return `Open findings: ${listed.join(' and ')}, and fail-on is ${gate.failOn}. Fix or dismiss them.`;
+  return `Open findings: ${listed.join(' and ')}, and fail-on is ${gate.failOn}. Fix them, or dismiss them on the pull request.`;
 }
 
 /** Says why the review is incomplete, if it is. */
