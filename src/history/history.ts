@@ -50,7 +50,7 @@ export async function loadEarlierFindings(
   const entries = posted.map((stored) => {
     const tracked = applyDecisions(stored, history.decisions, dismissBy);
     const location = locator.locate(tracked);
-    const editedLines = location || tracked.state === 'fixed' ? undefined : locator.locateEdited(tracked);
+    const editedLines = location ? undefined : locator.locateEdited(tracked);
     const thread = threads.get(tracked.id);
     const entry = { tracked, location, editedLines, url: thread?.url, isNew: false };
     return thread ? applyThread(entry, thread, dismissBy) : entry;

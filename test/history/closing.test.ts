@@ -77,6 +77,15 @@ describe('resolving a thread after its lines changed', () => {
   });
 });
 
+test('a fixed defect that returns on a slightly different line reopens its thread', async () => {
+  const { github, push, countOpen } = await reviewedPullRequest();
+  push({ 'a.ts': FIXED });
+  expect(await countOpen()).toBe(0);
+  push({ 'a.ts': BAD_FIX });
+  expect(await countOpen()).toBe(1);
+  expect(github.threads).toMatchObject([{ resolvedBy: undefined }]);
+});
+
 test('a dismissed finding does not swallow a second defect on its line', async () => {
   const { github, thread, push, run, say } = await reviewedPullRequest(GATED);
   await say('maintainer', '/diffpool dismiss', thread);

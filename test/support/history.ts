@@ -32,7 +32,7 @@ class Simulation {
 
   /** One event, and the run that follows it. Returns the names of both, and the run's status. */
   async step(withFaults: boolean) {
-    const events = { ...this.#pushes(), ...(withFaults && this.random() < 0.6 && this.#decisions()) };
+    const events = (withFaults && this.random() < 0.6 && this.#decisions()) || this.#pushes();
     const event = this.random.pick(Object.keys(events));
     const before = this.github.repo.id('feature');
     this.#truth.left.clear();
@@ -64,7 +64,7 @@ class Simulation {
   #decisions() {
     const { author, github, random } = this;
     const [name, id] = random.pick([...(this.#reviewed ?? [])]) ?? [];
-    if (!name) return {};
+    if (!name) return undefined;
     const file = author.fileOf(name);
     const thread = github.threads.find(({ body }) => nameIn(body) === name);
     const decide = (action: () => object | undefined) => () => {
