@@ -1,1 +1,0 @@
-export const id=856,ids=[856],modules={89856:((__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__)=>{__webpack_require__.d(__webpack_exports__,{Redis:()=>ioredis__WEBPACK_IMPORTED_MODULE_0__.Redis});var ioredis__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(51070)})};
