@@ -26,6 +26,7 @@ run(
 // Compiling is most of the start-up time, and ncc would minify only the entry file.
 for (const name of readdirSync('dist').filter((file) => file.endsWith('.js'))) {
   const { code } = transformSync(readFileSync(`dist/${name}`, 'utf8'), {
+    minifyIdentifiers: true,
     minifyWhitespace: true,
     minifySyntax: true,
     legalComments: 'none',

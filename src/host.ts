@@ -4,7 +4,7 @@ import type { CommitRange } from './git/repository.js';
 import type { History } from './history/history.js';
 import type { ChangeDescription } from './prompts/prompt-builder.js';
 import type { RunResult } from './report/run-result.js';
-import type { ReviewListener } from './review/review-change.js';
+import type { ProgressListener } from './review/coverage.js';
 
 /** The commits to review, and what their author says about them. */
 export interface ReviewTarget {
@@ -15,12 +15,13 @@ export interface ReviewTarget {
 }
 
 /** Where a run gets its change from and sends its result to: GitHub or a terminal. */
-export interface Host extends ReviewListener {
+export interface Host {
   open(): Promise<ReviewTarget>;
   /** Called before the review and again after it. */
   readHistory(): Promise<History>;
   /** Called when there is work for the model. */
   onReviewStart?(): void;
+  readonly onProgress: ProgressListener;
   /** Also sets the exit code. */
   publish(result: RunResult): Promise<void>;
 }

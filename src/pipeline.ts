@@ -44,11 +44,10 @@ export async function runPipeline(host: Host, settings: Settings, runtime: Runti
 
   const llm = new LlmClient(models, inputs, runtime);
   const work = { change, description, rules, slices, rechecks, earlier, lessons: rules.learn ? lessons : undefined };
-  const review = await reviewChange(work, llm, inputs, runtime, host).finally(() => llm.close());
-  const found = [...(await ruleFindings(range, change.files, inputs)), ...review.findings];
-
-  // People and other runs may have acted during the review.
-  const latest = await host.readHistory();
+  const reviewing = reviewChange(work, llm, inputs, runtime, host.onProgress);
+  // People and other runs may have acted during the review, so the history is read again after it.
+  const latest = await reviewing.then(() => host.readHistory()).finally(() => llm.close());
+  const review = await reviewing;
   const state = latest.state ?? before.state;
   // A run that could not do its work never replaces a finished review of the same change.
   const finished = (withoutReview || isCancelled(runtime)) && isFinished(state, head, base) ? state : undefined;
@@ -67,7 +66,7 @@ export async function runPipeline(host: Host, settings: Settings, runtime: Runti
     change,
     rules,
     history: { ...latest, state },
-    found,
+    found: [...(await ruleFindings(range, change.files, inputs)), ...review.findings],
     rechecks: review.rechecks,
     isConclusive: (path) => !finished && statuses.isConclusive(path),
     isReadAgain: (path) => readPaths.has(path) || readPaths.size === change.reviewable.length,

@@ -3,12 +3,14 @@ import { openRemoteRange } from '../git/remote.js';
 import { type History, NO_HISTORY } from '../history/history.js';
 import { isFinished } from '../history/stored-state.js';
 import type { Host, ReviewTarget } from '../host.js';
+import { loadPriceTable } from '../llm/cost.js';
 import { type CommitStatus, commitStatus, gateFailure, incompleteMessage } from '../report/gate.js';
 import { buildReport, type Report } from '../report/report.js';
 import { type RunResult, stateOf } from '../report/run-result.js';
 import { headline, shortId, totals } from '../report/wording.js';
 import type { ProgressListener } from '../review/coverage.js';
 import { messageOf } from '../util/errors.js';
+import { nextRequestSent } from '../util/network.js';
 import { type ActionContext, repositoryName, runUrl } from './action-context.js';
 import { loadUploader, uploadReport, writeReport } from './artifact.js';
 import { setCommitStatus } from './commit-status.js';
@@ -37,7 +39,12 @@ export class GitHubHost implements Host {
     private readonly hasSecrets: boolean,
   ) {
     this.#head = trigger.head;
-    this.onProgress = context.runner.progress();
+    const logProgress = context.runner.progress();
+    this.onProgress = (share, files, totalFiles) => {
+      logProgress(share, files, totalFiles);
+      if (share < 1) preload(loadUploader);
+      preload(loadPriceTable);
+    };
     // Created first, so that it reads the comments while git fetches.
     if (context.inputs.comment) this.history = new HistoryReader(ref);
   }
@@ -60,14 +67,9 @@ export class GitHubHost implements Host {
     void this.setStatus({ state: 'pending', description: 'Reviewing' });
   }
 
-  onWaiting(): void {
-    // The uploader is large, so it loads during a wait. The upload reports a failure to load.
-    loadUploader().catch(() => {});
-  }
-
   async publish(reviewed: RunResult): Promise<void> {
     const { runner, inputs, runtime } = this.context;
-    this.onWaiting();
+    preload(loadUploader);
     const { result, report, delivery, failure: historyFailure } = await this.#postComments(reviewed);
 
     const isHistoryUnknown = this.history !== undefined && !this.history.latest && (historyFailure || !this.hasSecrets);
@@ -167,4 +169,11 @@ export class GitHubHost implements Host {
       return undefined;
     }
   }
+}
+
+/** Loads a large module while the next request is under way. A failure is reported where the module is used. */
+function preload(load: () => Promise<unknown>): void {
+  nextRequestSent()
+    .then(load)
+    .catch(() => {});
 }

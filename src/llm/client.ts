@@ -112,14 +112,8 @@ export class LlmClient {
     return this.#budget.affordableChars();
   }
 
-  /** Loads the first model's price ahead of its first reply, since the table is large. */
-  loadPrices(): void {
-    const [first] = this.#models;
-    if (first) this.#ledger.loadPrice(first.connection.config);
-  }
-
   async close(): Promise<void> {
-    await Promise.all([...this.#pools.map((pool) => pool.close()), this.#ledger.pricesLoaded()]);
+    await Promise.all([...this.#pools.map((pool) => pool.close()), this.#ledger.loadPrices()]);
   }
 
   /** Call `close` first, which waits for the prices. */

@@ -16,10 +16,14 @@ export type PriceOf = (tokens: BilledTokens) => number | undefined;
 
 type PricedModel = Pick<ModelConfig, 'model' | 'price'> & Partial<Pick<ModelConfig, 'baseUrl' | 'keys'>>;
 
+export function loadPriceTable(): Promise<typeof import('@pydantic/genai-prices')> {
+  return import('@pydantic/genai-prices');
+}
+
 /** The table is large, so it is loaded only for a model that `prices` does not name. */
 export async function loadPrice({ model, price, baseUrl, keys }: PricedModel): Promise<PriceOf> {
   if (price) return (tokens) => applyPrice(price, tokens);
-  const { calcPrice } = await import('@pydantic/genai-prices');
+  const { calcPrice } = await loadPriceTable();
   // A gateway's host is not in the table, so the name is also tried alone, and without a prefix such as "google/".
   const bareName = model.replace(/^.*\/|^(\w+\.)?(anthropic|openai)\./, '');
   // A server without keys, or a tag such as ":8b", means a local model, to which no vendor's price applies.

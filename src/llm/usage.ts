@@ -1,5 +1,5 @@
 import type { ModelConfig } from '../config/models.js';
-import { cached, groupBy, sum } from '../util/collections.js';
+import { groupBy, sum } from '../util/collections.js';
 import type { ModelReply } from './adapters/adapter.js';
 import { type BilledTokens, loadPrice, type PriceOf, totalCost } from './cost.js';
 import { estimateTextTokens } from './tokens.js';
@@ -34,7 +34,6 @@ export class UsageLedger {
   totalTokens = 0;
   readonly #requests: BilledRequest[] = [];
   readonly #prices = new Map<ModelConfig, PriceOf>();
-  readonly #loading = new Map<ModelConfig, Promise<unknown>>();
 
   /** Estimates stand in for the counts that the reply lacks. */
   record(config: ModelConfig, reply: ModelReply, estimatedInputTokens: number): void {
@@ -51,16 +50,14 @@ export class UsageLedger {
       reportedCost: reply.cost,
     });
     this.totalTokens += inputTokens + outputTokens;
-    if (reply.cost === undefined) this.loadPrice(config);
-  }
-
-  loadPrice(config: ModelConfig): void {
-    cached(this.#loading, config, async () => this.#prices.set(config, await loadPrice(config)));
   }
 
   /** Must be awaited before `summary`, which otherwise lacks the costs. */
-  async pricesLoaded(): Promise<void> {
-    await Promise.all(this.#loading.values());
+  async loadPrices(): Promise<void> {
+    const unpriced = this.#requests.filter(({ reportedCost }) => reportedCost === undefined);
+    for (const config of new Set(unpriced.map((request) => request.config))) {
+      this.#prices.set(config, await loadPrice(config));
+    }
   }
 
   summary(): Usage & { byModel: Record<string, ModelUsage> } {

@@ -39,12 +39,6 @@ export interface ReviewWork {
   readonly lessons?: Promise<readonly Lesson[]>;
 }
 
-export interface ReviewListener {
-  readonly onProgress: ProgressListener;
-  /** Called, perhaps often, when there is nothing to do but wait for the model. */
-  onWaiting?(): void;
-}
-
 export interface ReviewResult {
   readonly coverage: Coverage;
   readonly findings: readonly Finding[];
@@ -58,7 +52,7 @@ export async function reviewChange(
   llm: LlmClient,
   inputs: Inputs,
   runtime: Runtime,
-  listener: ReviewListener,
+  onProgress: ProgressListener,
 ): Promise<ReviewResult> {
   const { change, rules, slices, earlier } = work;
   const { codebase, headFiles } = change;
@@ -77,7 +71,7 @@ export async function reviewChange(
   const anchors = new AnchorResolver(change.files, headFiles, redactor);
   const chunkReviewer = new ChunkReviewer({ llm, anchors, followUps, askingBudget });
   const requestBuilder = new RequestBuilder(codebase, prompts);
-  const coverage = new Coverage(slices, listener.onProgress);
+  const coverage = new Coverage(slices, onProgress);
   const tasks = new TaskGroup();
 
   const rechecks = new Map<string, Recheck>();
@@ -98,12 +92,8 @@ export async function reviewChange(
     tasks,
     runtime,
     maxCodeChars,
-    // What later steps need is prepared while the model reads.
-    onWaiting: () => {
-      codebase.index.build('all');
-      llm.loadPrices();
-      listener.onWaiting?.();
-    },
+    // The index is built while the model reads, so that it is ready when the model asks.
+    onWaiting: () => codebase.index.build('all'),
   });
   await dispatcher.run().finally(() => codebase.index.stop());
   return { coverage, findings: collector.findings(), rechecks, lookups: followUps.lookups };

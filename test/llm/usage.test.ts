@@ -8,7 +8,7 @@ const REPLY = { text: '', inputTokens: 1000, cachedInputTokens: 400, outputToken
 async function summaryOf(...requests) {
   const ledger = new UsageLedger();
   for (const { config, ...reply } of requests) ledger.record(config, reply, 550);
-  await ledger.pricesLoaded();
+  await ledger.loadPrices();
   return ledger.summary();
 }
 
