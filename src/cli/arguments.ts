@@ -30,7 +30,7 @@ export function readArguments(argv: string[], env: NodeJS.ProcessEnv): ParsedArg
     program.parse(argv, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
-    if (error.exitCode !== 0 && error.code !== 'commander.help') throw new UserError(describeError(error));
+    if (error.exitCode !== 0 && error.code !== 'commander.help') throw new UserError(describeError(error, argv));
   }
   if (!chosen) return { text };
 
@@ -62,12 +62,14 @@ function mergeInputs(variables: Record<string, string | undefined>, flags: Recor
   return { ...variables, ...flags, ...Object.fromEntries(joined) };
 }
 
-function describeError({ code, message }: CommanderError): string {
+function describeError({ code, message }: CommanderError, [first]: readonly string[]): string {
   if (code === 'commander.missingArgument' || message.includes("arguments for 'stats'"))
     return 'stats takes one folder, as in "diffpool stats reports".';
   if (code === 'commander.excessArguments')
     return 'This command takes only options. Name the commits with --base and --head, or with --commit.';
   // The value of a misspelled option is dropped, because it may be a key.
   const problem = message.replace(/^error: /, '').replace(/=.*'/s, "'");
-  return `${problem.charAt(0).toUpperCase()}${problem.slice(1)}`;
+  const isTooEarly = code === 'commander.unknownOption' && first?.startsWith('-');
+  const remedy = isTooEarly ? '. Put a command\'s own options after it, as in "diffpool review --base main".' : '';
+  return `${problem.charAt(0).toUpperCase()}${problem.slice(1)}${remedy}`;
 }

@@ -108,7 +108,7 @@ function printPlan(terminal: Terminal, result: Plan): void {
   );
   const price =
     cost === null || maxCost === null
-      ? 'unknown. Set --model, and --prices if the model is new'
+      ? 'unknown. It needs --model, and --prices if the price table lacks that model'
       : `about ${dollars(cost)} to ${dollars(maxCost)}`;
   terminal.print(`Cost: ${price}.\n`);
 }

@@ -1,4 +1,5 @@
 import { runPipeline } from '../pipeline.js';
+import { countOpen } from '../report/gate.js';
 import { UserError } from '../util/errors.js';
 import { threadAt } from './pull-request-history.js';
 import { handleReply } from './replies.js';
@@ -27,7 +28,8 @@ export async function runReply(run: Run, comment: TriggerComment, responder: Res
   if (latest?.state?.head === (await host.open()).range.head) {
     await runPipeline(host, { ...settings, withoutReview: 'a reply does not start a review' }, runtime);
   } else {
-    runner.setOutputs(kind === 'failed' ? 'unavailable' : 'skipped');
+    const counts = history.state && countOpen(history.state);
+    runner.setOutputs(kind === 'failed' ? 'unavailable' : 'skipped', { counts });
     if (kind === 'failed' && inputs['fail-on-incomplete']) runner.fail(message);
   }
   runner.setCost(cost === undefined ? 0 : cost);

@@ -68,6 +68,7 @@ export function totals(report: Report): string {
 }
 
 function costText({ usage: { cost, costEstimated }, pullRequestCost: total }: Report): string {
+  if (cost === null) return ' · cost unknown (set prices)';
   // Reports of release 1 have no cost.
   const own = cost ? ` · ${costEstimated ? 'about ' : ''}${dollars(cost)}` : '';
   return total && total !== cost ? `${own} · about ${dollars(total)} for this pull request so far` : own;

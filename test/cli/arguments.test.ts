@@ -69,3 +69,7 @@ describe('help', () => {
     expect(readArguments([flag], {})).toEqual({ text: `${VERSION}\n` });
   });
 });
+
+test("a command's option before the command gets a remedy", () => {
+  expect(() => parseArguments(['--base', 'main', 'review'], {})).toThrow('after it');
+});

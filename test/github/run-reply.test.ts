@@ -17,6 +17,7 @@ test('a reply is answered once, in the set language, without a review or a chang
   expect(first.requests).toMatchObject([{ isReply: true }]);
   expect(first.sent).toMatch(/unchecked\(sum.*Nothing checks pay.*Is that so\?.*in German/s);
   expect(first.cost).toBeGreaterThan(0);
+  expect(first.counts.high).toBe(1);
   expect((await run(inputs, event)).requests).toEqual([]);
   expect(answersIn(thread)).toEqual(['It is still unchecked.']);
   expect(github.statuses).toHaveLength(statuses);

@@ -10,7 +10,7 @@ test.each([
 });
 
 test.each([
-  { cost: null, total: null, text: '' },
+  { cost: null, total: null, text: ' · cost unknown (set prices)' },
   { cost: 0.004, total: 0.004, text: ' · $0.004' },
   { cost: 0.5, costEstimated: true, total: null, text: ' · about $0.50' },
   { cost: 0, total: 1.5, text: ' · about $1.50 for this pull request so far' },

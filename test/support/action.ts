@@ -68,7 +68,7 @@ export async function runAction(github: GitHub, provider: Provider, given: objec
     fail: (failure: string) => Object.assign(run, { failure }),
     skip: (reason: string) => Object.assign(run, { status: 'skipped', log: `${run.log}${reason}\n` }),
     setCost: (cost: number) => Object.assign(run, { cost }),
-    setOutputs: (status: string, { cost = 0 } = {}) => Object.assign(run, { status, cost }),
+    setOutputs: (status: string, { cost = 0, counts = {} } = {}) => Object.assign(run, { status, cost, counts }),
     annotate: () => Object.assign(run, { annotated: true }),
     writeSummary: async (report: Report) => Object.assign(run, { report }),
   };
