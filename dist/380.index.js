@@ -1,1 +1,1 @@
-export const id=380,ids=[380],modules={37380:((__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__)=>{__webpack_require__.d(__webpack_exports__,{Redis:()=>ioredis__WEBPACK_IMPORTED_MODULE_0__.Redis});var ioredis__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(67796)})};
+export const id=380,ids=[380],modules={37380:((s,d,_)=>{_.d(d,{Redis:()=>o.Redis});var o=_(67796)})};
