@@ -49,7 +49,10 @@ async function loads(): Promise<Row[]> {
     const start = (): Promise<Provider> => startProvider({ ...load().provider, latency: LATENCY, seed: SEED });
     const [plain, ours] = [await start(), await start()];
     const env = { KEYS: plain.keys.join(), BASE_URL: plain.url };
-    const baseline = await runNode([resolve('bench/baseline.mjs')], { cwd: github.repo.folder, env });
+    // The baseline cannot send follow-ups.
+    const baseline = asking
+      ? { seconds: Number.NaN }
+      : await runNode([resolve('bench/baseline.mjs')], { cwd: github.repo.folder, env });
     const run = await runBundle(github, ours);
     const floor = floorSeconds([patchOf(github)], slots, asking);
     const ratios = [floor, baseline.seconds].map((other) => (run.seconds / other).toFixed(2));

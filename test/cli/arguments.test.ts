@@ -71,5 +71,5 @@ describe('help', () => {
 });
 
 test("a command's option before the command gets a remedy", () => {
-  expect(() => parseArguments(['--base', 'main', 'review'], {})).toThrow('after it');
+  expect(() => readArguments(['--base', 'main', 'review'], {})).toThrow('after it');
 });
