@@ -68,7 +68,9 @@ export class FindingCollector {
     const { raw, match } = anchored;
     const finding = { ...toFinding(anchored), id: `n${this.#findings.length + 1}` };
     if (!match) {
-      this.#invented.push({ ...finding, discardedFor: 'the code that it quotes does not exist' });
+      // This path is the model's own text, and reports leave paths unredacted.
+      const path = shorten(redactor.redact(raw.path), MAX_PATH_CHARS);
+      this.#invented.push({ ...finding, path, discardedFor: 'the code that it quotes does not exist' });
       return;
     }
     const repeats = (other: NumberedFinding): boolean =>
