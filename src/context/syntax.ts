@@ -19,7 +19,7 @@ export const GRAMMARS: Record<string, string[]> = {
   kotlin: ['kt', 'kts'],
 };
 
-// ncc breaks this package, so it is imported by a name that ncc does not follow.
+// It finds its WebAssembly beside its own file, so it is imported by a name that the bundler does not follow.
 const RUNTIME = '#tree-sitter';
 const MAX_SOURCE_CHARS = 600_000;
 // Error recovery can take far more than linear time. The parser reports progress once in a hundred steps.
@@ -29,7 +29,7 @@ let runtime: Promise<typeof TreeSitter> | undefined;
 const parsers = new Map<string, Promise<TreeSitter.Parser>>();
 
 async function loadRuntime(): Promise<typeof TreeSitter> {
-  const treeSitter: typeof TreeSitter = await import(/* webpackIgnore: true */ RUNTIME);
+  const treeSitter: typeof TreeSitter = await import(RUNTIME);
   await treeSitter.Parser.init();
   return treeSitter;
 }
