@@ -107,9 +107,9 @@ export class LlmClient {
       : undefined;
   }
 
-  /** The longest prompt that the token budget could still pay for. */
-  affordableChars(): number {
-    return this.#budget.affordableChars();
+  /** The characters of prompt that the token budget could still pay for, along with that many replies. */
+  affordableChars(replies = 1): number {
+    return this.#budget.affordableChars(replies);
   }
 
   async close(): Promise<void> {

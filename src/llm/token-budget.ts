@@ -32,9 +32,9 @@ export class TokenBudget {
     private readonly ledger: UsageLedger,
   ) {}
 
-  /** The longest prompt that the remaining budget could pay for. */
-  affordableChars(): number {
-    return (this.#unspent() - this.#outputTokens()) * this.#charsPerToken;
+  /** The characters of prompt that the remaining budget could pay for, along with that many replies. */
+  affordableChars(replies = 1): number {
+    return (this.#unspent() - replies * this.#outputTokens()) * this.#charsPerToken;
   }
 
   /** Waits until other reservations leave room. Returns undefined if the budget cannot cover the request. */

@@ -1,5 +1,6 @@
 import type { InFlightRequests } from '../chunking/in-flight-requests.js';
-import type { ChunkQueue } from '../chunking/queue.js';
+import type { Chunk, ChunkQueue } from '../chunking/queue.js';
+import { sizeOf } from '../diff/file-slice.js';
 import type { LlmClient } from '../llm/client.js';
 import { sum } from '../util/collections.js';
 import type { Runtime } from '../util/runtime.js';
@@ -13,8 +14,8 @@ const TIME_MARGIN = 2.5;
 
 /** Decides whether the model may ask for more code. When tokens or time are short, reading every line comes first. */
 export class AskingBudget {
-  /** What each open conversation may still send, in characters. */
-  readonly #reserved = new Map<object, number>();
+  /** What each open conversation may still send. Each request also has a reply to pay for. */
+  readonly #reserved = new Map<object, { chars: number; requests: number }>();
 
   constructor(
     private readonly llm: LlmClient,
@@ -23,16 +24,22 @@ export class AskingBudget {
     private readonly runtime: Pick<Runtime, 'clock' | 'deadline'>,
   ) {}
 
+  /** Keeps room for a chunk that has left the queue, until its request is built and reserved. */
+  hold(chunk: Chunk): void {
+    this.#reserved.set(chunk, { chars: sizeOf(chunk.slices) * COST_OF_DIFF, requests: 0 });
+  }
+
   /**
    * Reserves a request of `promptChars`, and if possible a follow-up that repeats it with `allowance` more.
    * Returns whether the follow-up was reserved. It replaces what `conversation` had reserved before.
    */
   reserve(conversation: object, promptChars: number, allowance: number): boolean {
-    this.#reserved.delete(conversation);
-    const withFollowUp = 2 * promptChars + allowance;
-    const needed = sum(this.#reserved.values(), (chars) => chars) + this.queue.size * COST_OF_DIFF + withFollowUp;
-    const mayAsk = needed <= this.llm.affordableChars() && this.#hasTime(promptChars);
-    this.#reserved.set(conversation, mayAsk ? withFollowUp : promptChars);
+    this.#reserved.set(conversation, { chars: 2 * promptChars + allowance, requests: 2 });
+    const all = [...this.#reserved.values()];
+    const needed = sum(all, ({ chars }) => chars) + this.queue.size * COST_OF_DIFF;
+    const affordable = this.llm.affordableChars(sum(all, ({ requests }) => requests));
+    const mayAsk = needed <= affordable && this.#hasTime(promptChars);
+    if (!mayAsk) this.#reserved.set(conversation, { chars: promptChars, requests: 1 });
     return mayAsk;
   }
 

@@ -6,6 +6,7 @@ import type { LlmClient } from '../llm/client.js';
 import { promptChars } from '../llm/conversation.js';
 import type { LlmResult } from '../llm/llm-request.js';
 import type { Runtime } from '../util/runtime.js';
+import type { AskingBudget } from './asking-budget.js';
 import type { ChunkReviewer } from './chunk-reviewer.js';
 import type { Coverage } from './coverage.js';
 import type { FindingCollector } from './finding-collector.js';
@@ -16,6 +17,7 @@ export interface DispatcherDeps {
   queue: ChunkQueue;
   inFlight: InFlightRequests;
   llm: LlmClient;
+  askingBudget: AskingBudget;
   requestBuilder: RequestBuilder;
   chunkReviewer: ChunkReviewer;
   collector: FindingCollector;
@@ -56,12 +58,13 @@ export class Dispatcher {
   }
 
   async #dispatchNext(): Promise<void> {
-    const { queue, inFlight, llm, requestBuilder, coverage, tasks, runtime } = this.deps;
+    const { queue, inFlight, llm, askingBudget, requestBuilder, coverage, tasks, runtime } = this.deps;
     const reason = runtime.signal.aborted ? String(runtime.signal.reason) : llm.unavailableReason();
     if (reason) return coverage.fail(queue.drain(), { reason, general: true });
     const limit = this.#codeLimit();
     const taken = queue.take(this.#wantedChars(limit), maxChunkChars(this.#total, limit));
     if (!taken) return;
+    askingBudget.hold(taken.chunk);
     const request = await requestBuilder.build(taken.chunk, limit, isReadWhole(this.#total, limit));
     const { prompt, codeChars } = request.open(true);
     this.#framingChars = promptChars(prompt) - codeChars;

@@ -39,6 +39,8 @@ export interface FollowUp<T> extends Pick<LlmRequest<T>, 'read' | 'preferKey'> {
 export const PRIORITY = { started: 1, newChunk: 2 };
 // Room in the model's window for the headings and notes of a follow-up.
 const MESSAGE_CHARS = 1000;
+// Tokens for each character vary a little from one prompt to the next.
+const BUDGET_SHARE = 0.95;
 // A follow-up that was too long is sent with at most this share of its code. Less than the minimum is not worth sending.
 const SHRINK = { share: 0.7, minChars: 300 };
 
@@ -61,7 +63,9 @@ export class FollowUpSender {
     const fixedChars = promptChars(before.prompt) + assistant.length + MESSAGE_CHARS;
     let room = Math.min(followUp.allowance, this.maxCodeChars - before.codeChars);
     for (;;) {
-      room = Math.min(room, this.llm.capacity().maxPromptChars - fixedChars);
+      // The budget was reserved from estimates. If it fell short, less code is better than an unreviewed chunk.
+      const maxChars = Math.min(this.llm.capacity().maxPromptChars, this.llm.affordableChars() * BUDGET_SHARE);
+      room = Math.min(room, maxChars - fixedChars);
       const code = await readRequestedCode(this.codebase, { items: reply.need, from, shown: before.shown, room });
       const turns = [...(before.prompt.turns ?? []), { assistant, user: followUpMessage(code, mayAsk) }];
       const prompt = { ...before.prompt, turns, schema: followUp.schema(mayAsk), cacheBreakpoint: false };

@@ -85,6 +85,7 @@ export async function reviewChange(
     queue,
     inFlight,
     llm,
+    askingBudget,
     requestBuilder,
     chunkReviewer,
     collector,

@@ -102,10 +102,10 @@ describe('a reply', () => {
 describe('asking is given up before coverage', () => {
   const greedy = (request) => !request.isCheck && mayAsk(request) && asks(`big.yml:${1 + request.index * 10}-3000`);
 
-  test('when tokens are short', async () => {
+  test.each([105_000, 112_000, 120_000, 135_000])('when there are only %i tokens', async (budget) => {
     const { base, head } = change(30, 3000);
     const { run } = await setUpPullRequest({ ...base, ...BASE }, head, { override: greedy });
-    expect((await run({ 'token-budget': 120_000 })).status).toBe('complete');
+    expect((await run({ 'token-budget': budget })).status).toBe('complete');
   });
 
   test('when time is short', async () => {
