@@ -26,6 +26,7 @@ export interface FileOutline {
   definitions: Definition[];
 }
 
+const LINE_BREAK = 10;
 // These bound the time that a search for a very common word takes.
 const MAX_FILES_READ = 400;
 const MAX_MATCHES_IN_FILE = 200;
@@ -35,7 +36,6 @@ const DISTANCE = { otherLanguage: 100, test: 200, score: -1000 };
 /** The head commit's files, searchable by text. */
 export class Codebase {
   readonly changed: ReadonlyMap<string, ChangedFile>;
-  readonly #indentedOutlines = new Map<string, Definition[]>();
   readonly #parsedOutlines = new Map<string, Promise<Definition[] | undefined>>();
 
   constructor(
@@ -47,26 +47,32 @@ export class Codebase {
   }
 
   async search(text: string, options: SearchOptions): Promise<FileMatches[]> {
-    const { from, wholeWord = false, scope = 'all', score } = options;
-    const candidates = await this.index.candidates(wholeWord ? ` ${text} ` : text, scope);
-    const nearest = sortBy(candidates, (path) => distanceFrom(from, path) + DISTANCE.score * (score?.(path) ?? 0));
     const found: FileMatches[] = [];
-    for await (const [path, content] of this.headFiles.scan(nearest.slice(0, MAX_FILES_READ), LIMITS.fileBytes)) {
-      const last = content.lastIndexOf(text);
-      // Only the lines up to the last match are decoded.
-      const end = last < 0 ? 0 : content.indexOf('\n', last) + 1 || content.length;
-      const matches = findMatches(content.toString('utf8', 0, end), text, wholeWord);
-      if (matches.length) found.push({ path, matches });
-    }
+    for await (const file of this.matches(text, options)) found.push(file);
     return found;
   }
 
-  /** The file's definitions. It is parsed only when indentation leaves a doubt at one of `focus`, as that is slow. */
-  async outline(path: string, focus: readonly number[]): Promise<FileOutline | undefined> {
+  /** Like `search`, one file at a time. */
+  async *matches(text: string, options: SearchOptions): AsyncGenerator<FileMatches> {
+    const { from, wholeWord = false, scope = 'all', score } = options;
+    const candidates = await this.index.candidates(wholeWord ? ` ${text} ` : text, scope);
+    const nearest = sortBy(candidates, (path) => distanceFrom(from, path) + DISTANCE.score * (score?.(path) ?? 0));
+    const bytes = Buffer.from(text);
+    for await (const [path, content] of this.headFiles.scan(nearest.slice(0, MAX_FILES_READ), LIMITS.fileBytes)) {
+      const matches = findMatches(content, bytes, wholeWord);
+      if (matches.length) yield { path, matches };
+    }
+  }
+
+  /**
+   * The file's definitions around the lines in `focus`, or all of them if it is empty. The file is parsed only when
+   * indentation leaves a doubt at one of those lines, as that is slow.
+   */
+  async outline(path: string, focus: readonly number[], mayParse = true): Promise<FileOutline | undefined> {
     const lines = await this.headFiles.lines(path);
     if (!lines) return undefined;
-    const indented = cached(this.#indentedOutlines, path, () => indentedOutline(lines));
-    if (focus.every((line) => hasCertainExtent(lines, enclosing(indented, line))))
+    const indented = indentedOutline(lines, focus);
+    if (!mayParse || focus.every((line) => hasCertainExtent(lines, enclosing(indented, line))))
       return { lines, definitions: indented };
     const parsed = (await cached(this.#parsedOutlines, path, () => parsedOutline(path, lines).catch(() => []))) ?? [];
     // Macros can hide a whole function from the parser, and then indentation is the better guide.
@@ -81,13 +87,14 @@ export function distanceFrom(from: string, path: string): number {
   return folderDistance(from, path) + language + (isTest(path) ? DISTANCE.test : 0);
 }
 
-function findMatches(source: string, text: string, wholeWord: boolean): FileMatches['matches'] {
+function findMatches(source: Buffer, text: Buffer, wholeWord: boolean): FileMatches['matches'] {
   const matches: FileMatches['matches'] = [];
+  const isWordByte = (at: number): boolean => /\w/.test(String.fromCharCode(source[at] ?? 0));
   let line = 1;
   let start = 0;
   let end = endOfLine(source, 0);
   for (let at = source.indexOf(text); at >= 0 && matches.length < MAX_MATCHES_IN_FILE; ) {
-    if (wholeWord && /\w/.test(source.charAt(at - 1) + source.charAt(at + text.length))) {
+    if (wholeWord && (isWordByte(at - 1) || isWordByte(at + text.length))) {
       at = source.indexOf(text, at + 1);
       continue;
     }
@@ -95,13 +102,13 @@ function findMatches(source: string, text: string, wholeWord: boolean): FileMatc
       start = end + 1;
       end = endOfLine(source, start);
     }
-    matches.push({ line, text: source.slice(start, end).trimEnd() });
+    matches.push({ line, text: source.toString('utf8', start, end).trimEnd() });
     at = source.indexOf(text, end + 1);
   }
   return matches;
 }
 
-function endOfLine(source: string, from: number): number {
-  const end = source.indexOf('\n', from);
+function endOfLine(source: Buffer, from: number): number {
+  const end = source.indexOf(LINE_BREAK, from);
   return end < 0 ? source.length : end;
 }

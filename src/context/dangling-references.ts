@@ -23,12 +23,12 @@ export function isRemoval(file: ChangedFile): boolean {
   return gone && familyOf(file.previousPath ?? file.path) !== undefined;
 }
 
-/** For each removal, the names that went with it and that the head still uses. */
+/** By each removal's path, the names that went with it and that the head still uses. */
 export async function findDanglingNames(
   repository: Repository,
   codebase: Codebase,
   removals: readonly ChangedFile[],
-): Promise<Map<ChangedFile, string[]>> {
+): Promise<Map<string, string[]>> {
   if (!removals.length) return new Map();
   const deletedIds = removals.flatMap((file) => (file.after ? [] : (file.before?.id ?? [])));
   const sizes = await repository.availableSizes(deletedIds.slice(0, MAX_DELETED_FILES));
@@ -37,7 +37,7 @@ export async function findDanglingNames(
   );
   const modules = new Set(codebase.headFiles.paths().flatMap((path) => [stemOf(path), path.split('/').at(-2)]));
 
-  const dangling = new Map<ChangedFile, string[]>();
+  const dangling = new Map<string, string[]>();
   for (const file of removals) {
     const lines =
       contents
@@ -48,14 +48,13 @@ export async function findDanglingNames(
     const names: string[] = [];
     // A plain word, such as "setup", turns up in too much unrelated code.
     for (const name of [...topLevel].filter((word) => /.[A-Z_]|^[A-Z].{5}/.test(word))) {
-      const uses = await searchCode(codebase, name, file.path);
-      if (uses.length && !countDefiningFiles(uses, name)) names.push(name);
+      if ((await findUses(codebase, name, file.path, 0)).length) names.push(name);
       if (names.length === MAX_NAMES_OF_FILE) break;
     }
     const module = stemOf(file.previousPath ?? file.path);
-    const mentions = modules.has(module) ? [] : await searchCode(codebase, module, file.path);
+    const mentions = modules.has(module) ? [] : await findUses(codebase, module, file.path, Number.POSITIVE_INFINITY);
     if (mentions.some(({ matches }) => matches.some(({ text }) => isImport(text)))) names.push(module);
-    if (names.length) dangling.set(file, [...new Set(names)]);
+    if (names.length) dangling.set(file.path, [...new Set(names)]);
   }
   return dangling;
 }
@@ -65,8 +64,7 @@ export async function remainingUses(codebase: Codebase, slices: readonly FileSli
   const names = new Map(slices.flatMap((slice) => redefinedNames(slice).map((name) => [name, slice.file.path])));
   const lines: CodeLine[] = [];
   for (const [name, from] of [...names].slice(0, MAX_NAMES_OF_CHUNK)) {
-    const found = await searchCode(codebase, name, from);
-    if (countDefiningFiles(found, name) > MAX_DEFINING_FILES) continue;
+    const found = await findUses(codebase, name, from, MAX_DEFINING_FILES);
     const remaining = found.map(({ path, matches }) => {
       const added = codebase.changed
         .get(path)
@@ -94,13 +92,14 @@ function redefinedNames({ file, hunks }: FileSlice): readonly string[] {
   return removed.flatMap(({ text }) => (added.has(squeeze(text)) ? [] : (definedName(text) ?? [])));
 }
 
-async function searchCode(codebase: Codebase, name: string, from: string): Promise<FileMatches[]> {
-  const found = await codebase.search(name, { from, wholeWord: true, scope: 'nearby' });
-  return found
-    .map(({ path, matches }) => ({ path, matches: matches.filter(({ text }) => !isComment(text)) }))
-    .filter(({ path, matches }) => matches.length && familyOf(path) === familyOf(from));
-}
-
-function countDefiningFiles(found: readonly FileMatches[], name: string): number {
-  return found.filter(({ matches }) => matches.some(({ text }) => definedName(text) === name)).length;
+/** The code in the language of `from` that holds a name, or nothing if more than `maxDefining` files define it. */
+async function findUses(codebase: Codebase, name: string, from: string, maxDefining: number): Promise<FileMatches[]> {
+  const uses: FileMatches[] = [];
+  let defining = 0;
+  for await (const { path, matches } of codebase.matches(name, { from, wholeWord: true, scope: 'nearby' })) {
+    const code = familyOf(path) === familyOf(from) ? matches.filter(({ text }) => !isComment(text)) : [];
+    if (code.some(({ text }) => definedName(text) === name) && ++defining > maxDefining) return [];
+    if (code.length) uses.push({ path, matches: code });
+  }
+  return uses;
 }

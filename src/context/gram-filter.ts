@@ -10,10 +10,10 @@ const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) =>
 const hash = (gram: number): number => Math.imul(gram ^ (gram >>> 15), 0x9e3779b1);
 
 /** The hashes that a file's filter must hold for the file to contain `text`. */
-export function gramsOf(text: string): number[] {
+export function gramsOf(text: string): Int32Array {
   const bytes = Buffer.from(Buffer.from(text).map((byte) => FOLDED[byte] as number));
   const starts = Math.max(0, bytes.length - GRAM_BYTES + 1);
-  return Array.from({ length: starts }, (_, start) => hash(bytes.readInt32BE(start)));
+  return Int32Array.from({ length: starts }, (_, start) => hash(bytes.readInt32BE(start)));
 }
 
 /** A Bloom filter of a file's four-byte sequences. It takes one or two bits for each byte of the file. */
@@ -35,10 +35,11 @@ export class GramFilter {
   }
 
   /** False is certain. True means that the file has to be read to find out. */
-  mayContain(grams: readonly number[]): boolean {
-    return grams.every((gram) => {
+  mayContain(grams: Int32Array): boolean {
+    for (const gram of grams) {
       const bit = gram >>> this.#shift;
-      return ((this.#bits[bit >>> 3] as number) & (1 << (bit & 7))) !== 0;
-    });
+      if (((this.#bits[bit >>> 3] as number) & (1 << (bit & 7))) === 0) return false;
+    }
+    return true;
   }
 }

@@ -55,8 +55,8 @@ async function enclosingFunctions(codebase: Codebase, slices: readonly FileSlice
 
   const functions: CodeLine[][][] = [];
   for (const { path, changed } of changes) {
-    const parse = codebase.changed.size <= MAX_PARSED_FILES && !isTest(path);
-    const { lines = [], definitions = [] } = (await codebase.outline(path, parse ? changed : [])) ?? {};
+    const mayParse = codebase.changed.size <= MAX_PARSED_FILES && !isTest(path);
+    const { lines = [], definitions = [] } = (await codebase.outline(path, changed, mayParse)) ?? {};
     const file = { path, lines };
     for (const [definition, own] of groupBy(changed, (line) => enclosing(definitions, line))) {
       const { start = 1, end = lines.length } = definition ?? {};

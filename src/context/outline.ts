@@ -1,7 +1,7 @@
 // Where a file's definitions start and end.
 import type { Node } from 'web-tree-sitter';
 import { least } from '../util/collections.js';
-import { indentOf } from '../util/text.js';
+import { blocksAround } from './indentation.js';
 import { definedName, isComment } from './names.js';
 import { withTree } from './syntax.js';
 
@@ -76,25 +76,16 @@ function nameOf(node: Node): string | undefined {
     .match(/([\w$]+)[?!]?\s*(?:[([=]|: |$)/)?.[1];
 }
 
-/** The definitions in a file of any language, judged by indentation. */
-export function indentedOutline(lines: readonly string[]): Definition[] {
-  const definitions: Definition[] = [];
-  const open: { definition: Definition; indent: number }[] = [];
-  for (const [index, line] of lines.entries()) {
-    const indent = indentOf(line);
-    if (!Number.isFinite(indent) || isComment(line) || line.startsWith('#')) continue;
-    const continues = /^\s*([{})\]]|end\b|where\b)/.test(line);
-    while (open.length && indent + Number(continues) <= (open.at(-1)?.indent ?? 0)) open.pop();
+/** The definitions in a file of any language, judged by indentation. With `focus`, only those around these lines. */
+export function indentedOutline(lines: readonly string[], focus: readonly number[] = []): Definition[] {
+  const blocks = blocksAround(lines, focus.length ? focus : lines.map((_, index) => index + 1));
+  return blocks.flatMap(({ start, end }) => {
+    const line = lines[start - 1] ?? '';
     const name = definedName(line);
-    if (name) {
-      const isFunction = /\(|\bdef /.test(line) && !/\b(class|module|trait|object|record) /.test(line);
-      const definition = { name, start: index + 1, end: index + 1, isFunction };
-      definitions.push(definition);
-      open.push({ definition, indent });
-    }
-    for (const { definition } of open) definition.end = index + 1;
-  }
-  return definitions;
+    if (!name) return [];
+    const isFunction = /\(|\bdef /.test(line) && !/\b(class|module|trait|object|record) /.test(line);
+    return { name, start, end, isFunction };
+  });
 }
 
 /** A function that ends in a closing brace at its own indentation needs no parser. */

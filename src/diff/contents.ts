@@ -1,20 +1,16 @@
 import type { Blob } from '../git/raw-diff.js';
 import type { Repository } from '../git/repository.js';
-import { batches } from '../util/collections.js';
 import { encodingOf } from '../util/encoding.js';
 import { LIMITS, megabytes } from '../util/limits.js';
-import type { Redactor } from '../util/redactor.js';
 import { grouped } from '../util/text.js';
 import { maskHunks } from './added-secrets.js';
 import { isBinary, isLargeBinary, isLfsPointer } from './binaries.js';
 import { BlobDiffer } from './blob-differ.js';
 import type { ChangedFile } from './changes.js';
+import type { CredentialScanner } from './credentials.js';
 import { type FileVersion, readVersion } from './file-version.js';
 import type { DiffLine, Hunk } from './hunks.js';
 import { isPrivate } from './private-files.js';
-
-// Bytes of file content that are in memory at once.
-const BATCH_BYTES = 8 * 1024 * 1024;
 
 /** A file on its way to being diffed. It has no versions if it is left out. */
 interface PreparedFile {
@@ -23,12 +19,17 @@ interface PreparedFile {
   after?: FileVersion;
 }
 
-/** Returns the files with their hunks, or with the reason why they have none. */
+/** The changed files, read and scanned for credentials. */
+export interface Contents {
+  /** Returns the files with their hunks, or with the reason why they have none. Most of this is git's work. */
+  diff(): Promise<ChangedFile[]>;
+}
+
 export async function readContents(
   repository: Repository,
   files: readonly ChangedFile[],
-  redactor: Redactor,
-): Promise<ChangedFile[]> {
+  scanner: CredentialScanner,
+): Promise<Contents> {
   const [sizes, differ] = await Promise.all([
     repository.sizes(files.flatMap(blobsToRead)),
     BlobDiffer.create(repository),
@@ -37,10 +38,23 @@ export async function readContents(
   const sized = files.map((file) => checkSize(file, bytesOf(file)));
 
   const prepared: PreparedFile[] = [];
-  for (const batch of batches(sized, bytesOf, BATCH_BYTES)) {
-    const contents = await repository.blobs(batch.flatMap(blobsToRead));
-    for (const file of batch) prepared.push(await prepare(file, contents, differ, redactor));
+  const blobs = repository.contents(sized.flatMap(blobsToRead));
+  try {
+    for (const file of sized) {
+      const contents = new Map<string, Buffer>();
+      for (const id of blobsToRead(file)) contents.set(id, (await blobs.next()).value);
+      const entry = await prepare(file, contents, differ, scanner);
+      // It will be read again for context.
+      if (file.after && entry.after) repository.keep(file.after.id, contents.get(file.after.id) as Buffer);
+      prepared.push(entry);
+    }
+  } finally {
+    await blobs.return(undefined);
   }
+  return { diff: () => diffFiles(prepared, differ) };
+}
+
+async function diffFiles(prepared: readonly PreparedFile[], differ: BlobDiffer): Promise<ChangedFile[]> {
   const hunks = await differ.diff(prepared.map(({ before, after }) => ({ before: before?.id, after: after?.id })));
   return prepared.map((entry, index) => (entry.file.leftOut ? entry.file : withHunks(entry, hunks[index] ?? [])));
 }
@@ -58,7 +72,7 @@ async function prepare(
   file: ChangedFile,
   contents: ReadonlyMap<string, Buffer>,
   differ: BlobDiffer,
-  redactor: Redactor,
+  scanner: CredentialScanner,
 ): Promise<PreparedFile> {
   if (file.leftOut || !file.after) return { file };
   const contentOf = ({ id }: Blob): Buffer => contents.get(id) as Buffer;
@@ -67,7 +81,7 @@ async function prepare(
   if (isBinary(file.path, content)) return { file: skip(file, 'binary') };
 
   const read = (path: string, blob: Blob): Promise<FileVersion | undefined> =>
-    readVersion({ path, id: blob.id, content: contentOf(blob) }, differ, redactor);
+    readVersion({ path, id: blob.id, content: contentOf(blob) }, differ, scanner);
   const [before, after] = await Promise.all([
     file.before && read(file.previousPath ?? file.path, file.before),
     read(file.path, file.after),

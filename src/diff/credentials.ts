@@ -1,3 +1,4 @@
+import { cached } from '../util/collections.js';
 import { REDACTED, type Redactor } from '../util/redactor.js';
 import { StringSet } from '../util/string-set.js';
 import { visible } from '../util/text.js';
@@ -27,6 +28,18 @@ export function findCredentials(path: string, content: string, redactor?: Redact
   return [...findPrivateKeys(text), ...findUrlPasswords(text), ...findTokens(path, text), ...own];
 }
 
+/** Finds the credentials in files. A file is often read again, and is scanned only once. */
+export class CredentialScanner {
+  readonly #found = new Map<string, readonly Credential[]>();
+
+  constructor(private readonly redactor?: Redactor) {}
+
+  /** `text` is the whole of the blob `id`. */
+  scan(path: string, id: string, text: string): readonly Credential[] {
+    return cached(this.#found, `${id} ${path}`, () => findCredentials(path, text, this.redactor));
+  }
+}
+
 /** Masks every occurrence of some credentials. */
 export class CredentialMask {
   readonly #pieces: StringSet;
@@ -53,7 +66,10 @@ export class CredentialMask {
 
 /** `lines` must be a whole text, so that a private key is recognised by its header. */
 export function withoutCredentials(path: string, lines: string[], redactor?: Redactor): string[] {
-  const credentials = findCredentials(path, lines.join('\n'), redactor);
+  return maskLines(lines, findCredentials(path, lines.join('\n'), redactor));
+}
+
+export function maskLines(lines: string[], credentials: readonly Credential[]): string[] {
   if (!credentials.length) return lines;
   const mask = new CredentialMask(credentials);
   return lines.map((line) => mask.apply(line));

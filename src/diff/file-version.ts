@@ -1,11 +1,10 @@
 import { decodeText, encodingOf } from '../util/encoding.js';
 import { LIMITS } from '../util/limits.js';
-import type { Redactor } from '../util/redactor.js';
 import { countLines } from '../util/text.js';
 import type { BlobDiffer } from './blob-differ.js';
 import type { Credential } from './credentials/credential.js';
-import { CredentialMask, findCredentials } from './credentials.js';
-import { splitLines } from './file-text.js';
+import { CredentialMask, type CredentialScanner } from './credentials.js';
+import { type FileContent, splitLines } from './file-text.js';
 import type { DiffLine } from './hunks.js';
 import { withoutOutputs } from './notebooks.js';
 
@@ -22,13 +21,13 @@ export interface FileVersion {
 
 /** Returns undefined for a file that is past the limit of lines. */
 export async function readVersion(
-  { path, id, content }: { path: string; id: string; content: Buffer },
+  { path, id, content }: FileContent,
   differ: BlobDiffer,
-  redactor: Redactor,
+  scanner: CredentialScanner,
 ): Promise<FileVersion | undefined> {
   const text = decodeText(content);
   if (countLines(text) > LIMITS.fileLines) return undefined;
-  const credentials = findCredentials(path, text, redactor);
+  const credentials = scanner.scan(path, id, text);
   const notebook = withoutOutputs(path, text);
   if (notebook === undefined)
     return { id: encodingOf(content) === 'utf-8' ? id : await differ.store(text), credentials };

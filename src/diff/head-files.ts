@@ -1,38 +1,35 @@
+import { LRUCache } from 'lru-cache';
 import type { Repository, Tree } from '../git/repository.js';
-import { batches, cached } from '../util/collections.js';
+import { cached } from '../util/collections.js';
 import { LIMITS } from '../util/limits.js';
-import type { Redactor } from '../util/redactor.js';
-import { readLines, searchableBytes } from './file-text.js';
+import type { CredentialScanner } from './credentials.js';
+import { type FileContent, readLines, searchableBytes } from './file-text.js';
 import type { Filter } from './filter.js';
 import { isPrivate } from './private-files.js';
 
-// Bytes that one git call returns, which bounds the memory and the pause that a scan causes.
-const BATCH_BYTES = 4 * 1024 * 1024;
-// Git unpacks this many further batches while one is being scanned.
-const READ_AHEAD = 2;
-// Bytes of file content that are kept, so that most searches need no git call.
-const CACHE_BYTES = 32 * 1024 * 1024;
+// The same few files are read again and again while one chunk or finding is worked on.
+const CACHE_BYTES = 4 * 1024 * 1024;
+// A larger file counts as this size, so that it stays cached through all of its chunks.
+const MAX_COUNTED_BYTES = CACHE_BYTES / 4;
 
 /**
  * The one gate for reading a commit's files for a model or a report. It treats private, excluded and skipped files
  * as if they did not exist, and masks the credentials in the others.
  */
 export class HeadFiles {
-  readonly #sizes = new Map<string, number>();
-  readonly #contents = new Map<string, Buffer>();
-  readonly #lines = new Map<string, Promise<string[] | undefined>>();
-  #cachedBytes = 0;
+  readonly #lines = new LRUCache<string, string[]>({ maxSize: CACHE_BYTES });
+  readonly #allowed = new Map<string, boolean>();
   #paths?: string[];
 
   constructor(
     private readonly repository: Repository,
     private readonly tree: Tree,
     private readonly filter: Filter,
-    private readonly redactor: Redactor,
+    private readonly scanner: CredentialScanner,
   ) {}
 
   has(path: string): boolean {
-    return this.tree.has(path) && !this.filter(path) && !isPrivate(path);
+    return this.tree.has(path) && cached(this.#allowed, path, () => !this.filter(path) && !isPrivate(path));
   }
 
   paths(): readonly string[] {
@@ -41,22 +38,20 @@ export class HeadFiles {
   }
 
   /** A file's lines with credentials masked, or undefined when it may not or cannot be read. */
-  lines(path: string): Promise<string[] | undefined> {
-    return cached(this.#lines, path, async () => {
-      for await (const [, content] of this.#load([path], LIMITS.fileBytes))
-        return readLines(path, content, this.redactor);
-      return undefined;
-    });
+  async lines(path: string): Promise<string[] | undefined> {
+    return (await this.linesOf([path])).get(path);
   }
 
   /** Like `lines`, with one git call for many files. */
   async linesOf(paths: Iterable<string>): Promise<Map<string, string[] | undefined>> {
-    const distinct = [...new Set(paths)];
-    const unread = distinct.filter((path) => !this.#lines.has(path));
-    for await (const [path, content] of this.#load(unread, LIMITS.fileBytes)) {
-      cached(this.#lines, path, async () => readLines(path, content, this.redactor));
+    const files = new Map(Array.from(paths, (path) => [path, this.#lines.get(path)]));
+    const unread = [...files.keys()].filter((path) => !files.get(path));
+    for await (const file of this.#load(unread, LIMITS.fileBytes)) {
+      const lines = readLines(file, this.scanner);
+      files.set(file.path, lines);
+      this.#lines.set(file.path, lines, { size: Math.min(1 + file.content.length, MAX_COUNTED_BYTES) });
     }
-    return new Map(await Promise.all(distinct.map(async (path) => [path, await this.lines(path)] as const)));
+    return files;
   }
 
   /**
@@ -64,35 +59,19 @@ export class HeadFiles {
    * deciding which of `lines` to show.
    */
   async *scan(paths: readonly string[], maxFileBytes: number): AsyncGenerator<[string, Buffer]> {
-    for await (const [path, content] of this.#load(paths, maxFileBytes)) yield [path, searchableBytes(path, content)];
+    for await (const { path, content } of this.#load(paths, maxFileBytes)) yield [path, searchableBytes(path, content)];
   }
 
-  async *#load(paths: readonly string[], maxFileBytes: number): AsyncGenerator<[string, Buffer]> {
+  async *#load(paths: readonly string[], maxFileBytes: number): AsyncGenerator<FileContent> {
+    const { repository } = this;
     const files = paths.flatMap((path) => (this.has(path) ? { path, id: this.tree.get(path) as string } : []));
-    const unsized = files.map(({ id }) => id).filter((id) => !this.#sizes.has(id));
-    for (const [id, size] of await this.repository.availableSizes(unsized)) this.#sizes.set(id, size);
-
-    const sizeOf = ({ id }: { id: string }): number => this.#sizes.get(id) ?? Number.POSITIVE_INFINITY;
-    const readable = files.filter((file) => sizeOf(file) <= maxFileBytes);
-    const reading: Promise<[string, Buffer][]>[] = [];
-    for (const batch of batches(readable, sizeOf, BATCH_BYTES)) {
-      const read = this.#read(batch);
-      // A scan may stop before it reaches this batch, and must then leave no unhandled rejection.
-      read.catch(() => {});
-      if (reading.push(read) > READ_AHEAD) yield* (await reading.shift()) ?? [];
+    const sizes = await repository.availableSizes(files.map(({ id }) => id));
+    const readable = files.filter(({ id }) => (sizes.get(id) ?? Number.POSITIVE_INFINITY) <= maxFileBytes);
+    let index = 0;
+    for await (const content of repository.contents(readable.map(({ id }) => id))) {
+      const file = readable[index++] as (typeof readable)[number];
+      repository.keep(file.id, content);
+      yield { ...file, content };
     }
-    for (const read of reading) yield* await read;
-  }
-
-  async #read(files: readonly { path: string; id: string }[]): Promise<[string, Buffer][]> {
-    const unread = new Set(files.map(({ id }) => id).filter((id) => !this.#contents.has(id)));
-    const fresh = await this.repository.blobs([...unread]);
-    if (this.#cachedBytes < CACHE_BYTES) {
-      for (const [id, content] of fresh) {
-        this.#contents.set(id, content);
-        this.#cachedBytes += content.length;
-      }
-    }
-    return files.map(({ path, id }) => [path, fresh.get(id) ?? (this.#contents.get(id) as Buffer)]);
   }
 }

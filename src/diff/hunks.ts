@@ -10,10 +10,12 @@ export interface DiffLine {
 export type Hunk = DiffLine[];
 
 const HUNK_HEADER = /^@@ -(\d+)(?:,\d+)? \+(\d+)/;
+// A byte-order mark that starts a line, or a carriage return that ends one.
+const LINE_EDGES = /\ufeff(?<![^\n]\ufeff)|\r(?![^\n])/g;
 
-/** A line of a file as it is shown, quoted and compared everywhere. */
+/** A line of a file, or several, as they are shown, quoted and compared everywhere. */
 export function cleanLine(raw: string): string {
-  return visible(raw.replace(/^\ufeff|\r$/g, ''));
+  return visible(raw.replace(LINE_EDGES, ''));
 }
 
 /** A whole file as lines of a diff. */

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { UserError } from '../util/errors.js';
 import { megabytes } from '../util/limits.js';
 import { shorten } from '../util/text.js';
@@ -11,7 +11,11 @@ export interface GitOptions {
   maxBytes?: number;
 }
 
-export type Git = (args: string[], options?: GitOptions) => Promise<Buffer>;
+export interface Git {
+  (args: string[], options?: GitOptions): Promise<Buffer>;
+  /** The output as it arrives. git waits for a slow reader, and is stopped if the reader leaves early. */
+  stream(args: string[], options?: GitOptions): AsyncGenerator<Buffer>;
+}
 
 export class GitError extends UserError {}
 
@@ -35,37 +39,58 @@ export function configEnv(settings: readonly (readonly string[])[]): Record<stri
 
 /** Runs git in `cwd`, without a shell. */
 export function gitIn(cwd: string, sharedEnv: Record<string, string> = {}): Git {
-  return (args, { input = '', env, signal, maxBytes = Number.POSITIVE_INFINITY } = {}) =>
-    new Promise((resolve, reject) => {
-      const child = spawn('git', args, { cwd, signal, env: { ...process.env, ...BASE_ENV, ...sharedEnv, ...env } });
-      const output: Buffer[] = [];
-      let bytes = 0;
-      let stderr = '';
-      child.stdout.on('data', (part: Buffer) => {
+  const baseEnv = { ...process.env, ...BASE_ENV, ...sharedEnv };
+  async function* stream(args: string[], options: GitOptions = {}): AsyncGenerator<Buffer> {
+    const { input = '', env, signal, maxBytes = Number.POSITIVE_INFINITY } = options;
+    const child = spawn('git', args, { cwd, signal, env: { ...baseEnv, ...env } });
+    const failure = failureOf(child, args[0], signal);
+    // Git may exit before it reads its input; the exit code tells what happened.
+    child.stdin.on('error', () => {}).end(input);
+    let bytes = 0;
+    try {
+      for await (const part of child.stdout) {
         bytes += part.length;
-        if (bytes <= maxBytes) {
-          output.push(part);
-          return;
-        }
-        child.kill();
-        reject(
-          new UserError(`The diff is over ${megabytes(maxBytes)}. Split the change, or exclude its largest files.`),
-        );
-      });
-      child.stderr.setEncoding('utf8').on('data', (text: string) => {
-        stderr = shorten(stderr + text, 600);
-      });
-      child.on('error', (error) => {
-        const reason = signal?.aborted
-          ? `Stopped during git ${args[0]}: ${signal.reason}.`
-          : `git could not start (${error.message}). Install git 2.31 or later.`;
-        reject(new UserError(reason));
-      });
-      child.on('close', (code) => {
-        if (code === 0) resolve(Buffer.concat(output));
-        else reject(new GitError(`git ${args[0]} failed: ${stderr.trim() || `exit code ${code}`}`));
-      });
-      // Git may exit before it reads its input; the exit code tells what happened.
-      child.stdin.on('error', () => {}).end(input);
+        if (bytes > maxBytes)
+          throw new UserError(
+            `The diff is over ${megabytes(maxBytes)}. Split the change, or exclude its largest files.`,
+          );
+        yield part;
+      }
+      const error = await failure;
+      if (error) throw error;
+    } finally {
+      child.kill();
+    }
+  }
+  const run = async (args: string[], options?: GitOptions): Promise<Buffer> => {
+    const parts: Buffer[] = [];
+    for await (const part of stream(args, options)) parts.push(part);
+    return Buffer.concat(parts);
+  };
+  return Object.assign(run, { stream });
+}
+
+/** Resolves when git has ended, with the error if it failed. */
+function failureOf(
+  child: ChildProcessWithoutNullStreams,
+  command = '',
+  signal?: AbortSignal,
+): Promise<UserError | undefined> {
+  let stderr = '';
+  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    stderr = shorten(stderr + text, 600);
+  });
+  return new Promise((resolve) => {
+    child.on('error', (error) => {
+      const reason = signal?.aborted
+        ? `Stopped during git ${command}: ${signal.reason}.`
+        : `git could not start (${error.message}). Install git 2.31 or later.`;
+      // This also ends the reading, since a helper that git started may keep the output open.
+      child.stdout.destroy(new UserError(reason));
+      resolve(new UserError(reason));
     });
+    child.on('close', (code) => {
+      resolve(code === 0 ? undefined : new GitError(`git ${command} failed: ${stderr.trim() || `exit code ${code}`}`));
+    });
+  });
 }

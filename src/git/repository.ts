@@ -1,7 +1,7 @@
 import { cached } from '../util/collections.js';
 import { decodeText } from '../util/encoding.js';
-import { UserError } from '../util/errors.js';
-import type { Git } from './git.js';
+import { missingObject, parseBatch } from './cat-file.js';
+import type { Git, GitOptions } from './git.js';
 
 /** The commits of a three-dot diff, and the repository that holds them. */
 export interface CommitRange {
@@ -19,9 +19,15 @@ export interface CommitRange {
 /** The blob id of each regular file, by path. Symlinks and submodules are left out, so nothing follows one. */
 export type Tree = ReadonlyMap<string, string>;
 
+// The first to be read are the changed files and the code near them, which are also read most often.
+const KEPT_BYTES = 48 * 1024 * 1024;
+
 /** Reads git objects in batches. It never looks at a working tree. */
 export class Repository {
   readonly #trees = new Map<string, Promise<Tree>>();
+  readonly #sizes = new Map<string, number>();
+  readonly #kept = new Map<string, Buffer>();
+  #keptBytes = 0;
 
   /** `scratch` is an empty folder for temporary files; `objects` is the repository's object folder. */
   constructor(
@@ -44,26 +50,44 @@ export class Repository {
   }
 
   async sizes(ids: readonly string[]): Promise<Map<string, number>> {
-    const lines = (await this.#catFile('--batch-check', ids)).toString().split('\n');
-    return new Map(ids.map((id, index) => [id, parseSize(lines[index] ?? '')]));
+    const sizes = await this.availableSizes(ids);
+    const missing = ids.find((id) => !sizes.has(id));
+    if (missing) throw missingObject(missing);
+    return sizes;
   }
 
   /** Like `sizes`, without the objects that the repository lacks. */
   async availableSizes(ids: readonly string[]): Promise<Map<string, number>> {
-    const listing = (await this.#catFile('--batch-check', ids)).toString();
-    return new Map([...listing.matchAll(/^(\w+) blob (\d+)$/gm)].map(([, id = '', size]) => [id, Number(size)]));
+    const unknown = ids.filter((id) => !this.#sizes.has(id));
+    const listing = unknown.length ? await this.git(['cat-file', '--batch-check', '--buffer'], asInput(unknown)) : '';
+    for (const [, id = '', size] of listing.toString().matchAll(/^(\w+) blob (\d+)$/gm))
+      this.#sizes.set(id, Number(size));
+    return new Map(ids.filter((id) => this.#sizes.has(id)).map((id) => [id, this.#sizes.get(id) as number]));
+  }
+
+  /** The content of each of `ids`, in order. git unpacks the next ones while the caller works on one. */
+  async *contents(ids: readonly string[]): AsyncGenerator<Buffer> {
+    const kept = ids.map((id) => this.#kept.get(id));
+    const unread = ids.filter((_, index) => !kept[index]);
+    const fresh = parseBatch(this.git.stream(['cat-file', '--batch', '--buffer'], asInput(unread)));
+    try {
+      for (const content of kept) yield content ?? (await fresh.next()).value;
+    } finally {
+      await fresh.return(undefined);
+    }
+  }
+
+  /** Saves a later read of this blob its git call, if there is room. */
+  keep(id: string, content: Buffer): void {
+    if (this.#kept.has(id) || this.#keptBytes + content.length > KEPT_BYTES) return;
+    this.#kept.set(id, content);
+    this.#keptBytes += content.length;
   }
 
   async blobs(ids: readonly string[]): Promise<Map<string, Buffer>> {
-    const output = await this.#catFile('--batch', ids);
     const blobs = new Map<string, Buffer>();
-    let offset = 0;
-    for (const id of ids) {
-      const start = output.indexOf('\n', offset) + 1;
-      const end = start + parseSize(output.toString('latin1', offset, start - 1));
-      blobs.set(id, output.subarray(start, end));
-      offset = end + 1;
-    }
+    let index = 0;
+    for await (const content of this.contents(ids)) blobs.set(ids[index++] as string, content);
     return blobs;
   }
 
@@ -72,15 +96,8 @@ export class Repository {
     if (((await this.sizes([id])).get(id) ?? 0) > maxBytes) return undefined;
     return decodeText((await this.blobs([id])).get(id) as Buffer);
   }
-
-  async #catFile(mode: string, ids: readonly string[]): Promise<Buffer> {
-    return ids.length ? this.git(['cat-file', mode, '--buffer'], { input: `${ids.join('\n')}\n` }) : Buffer.alloc(0);
-  }
 }
 
-function parseSize(header: string): number {
-  const [id, , size] = header.split(' ');
-  if (size === undefined)
-    throw new UserError(`The object ${id} is missing from the repository. Fetch the full history and run again.`);
-  return Number(size);
+function asInput(ids: readonly string[]): GitOptions {
+  return { input: `${ids.join('\n')}\n` };
 }

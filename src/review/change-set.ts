@@ -4,6 +4,7 @@ import { findDanglingNames, isRemoval } from '../context/dangling-references.js'
 import { SearchIndex } from '../context/search-index.js';
 import { type ChangedFile, listChanges } from '../diff/changes.js';
 import { readContents } from '../diff/contents.js';
+import { CredentialScanner } from '../diff/credentials.js';
 import type { Filter } from '../diff/filter.js';
 import { HeadFiles } from '../diff/head-files.js';
 import type { CommitRange, Repository } from '../git/repository.js';
@@ -36,20 +37,24 @@ export async function loadChange(range: CommitRange, rules: Rules, redactor: Red
     repository.tree(range.head),
     repository.tree(range.baseTip),
   ]);
-  const headFiles = new HeadFiles(repository, headTree, filter, redactor);
-  const baseFiles = new HeadFiles(repository, baseTree, filter, redactor);
+  const scanner = new CredentialScanner(redactor);
+  const headFiles = new HeadFiles(repository, headTree, filter, scanner);
+  const baseFiles = new HeadFiles(repository, baseTree, filter, scanner);
   const paths = listed.map(({ path }) => path).filter((path) => !filter(path));
-  const [guidelineFiles, read] = await Promise.all([
+  const [guidelineFiles, contents] = await Promise.all([
     readGuidelineFiles(baseFiles, paths),
-    readContents(repository, listed, redactor),
+    readContents(repository, listed, scanner),
   ]);
   const index = new SearchIndex(headFiles, paths);
 
   // A deleted or renamed file has no lines to review, unless it took away something that is still in use.
-  const removals = read.filter((file) => isRemoval(file) && !filter(file.path));
-  const dangling = await findDanglingNames(repository, new Codebase(headFiles, index, read), removals);
+  const removals = listed.filter((file) => isRemoval(file) && !filter(file.path));
+  const [read, dangling] = await Promise.all([
+    contents.diff(),
+    findDanglingNames(repository, new Codebase(headFiles, index, listed), removals),
+  ]);
   const files = read.map((file) => {
-    const danglingNames = dangling.get(file);
+    const danglingNames = dangling.get(file.path);
     return danglingNames ? { ...file, danglingNames, leftOut: undefined } : file;
   });
   let skipped: Promise<Map<string, string[]>> | undefined;

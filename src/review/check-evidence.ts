@@ -98,7 +98,7 @@ function headLineNear(hunk: Hunk, anchor: Anchor): number {
 
 /** The nearest first, then the line that opens the enclosing function. */
 async function linesAround(codebase: Codebase, { path, code, side }: Anchor, centre: number): Promise<CodeLine[]> {
-  const { lines = [], definitions = [] } = (await codebase.outline(path, []).catch(() => undefined)) ?? {};
+  const { lines = [], definitions = [] } = (await codebase.outline(path, [centre], false).catch(() => undefined)) ?? {};
   const last = side === 'LEFT' ? centre : centre + code.length - 1;
   const { start = centre } = enclosing(definitions, centre) ?? {};
   return [

@@ -26,7 +26,7 @@ export class EvidenceHasher {
    */
   async hash({ path, side, startLine, line, code, evidence = [] }: CheckTarget): Promise<string> {
     const { codebase } = this;
-    const { lines = [], definitions = [] } = (await codebase.outline(path, [])) ?? {};
+    const { lines = [], definitions = [] } = (await codebase.outline(path, [startLine], false)) ?? {};
     // A removed line has no place at the head, so all of its file's changes count.
     const around = side === 'RIGHT' ? enclosing(definitions, startLine) : undefined;
     const { start = startLine - LINES_AROUND, end = line + LINES_AROUND } = around ?? {};

@@ -3,6 +3,7 @@ import type { Codebase } from '../context/codebase.js';
 import { initialContext } from '../context/initial-context.js';
 import { sizeOf } from '../diff/file-slice.js';
 import type { PromptBuilder } from '../prompts/prompt-builder.js';
+import { cached } from '../util/collections.js';
 import type { Conversation } from './follow-up.js';
 
 /** A chunk with its context, before it is decided whether the model may ask for more. */
@@ -40,11 +41,17 @@ export class RequestBuilder {
     const codeChars = diffChars + context.size;
     const first = isWholeChange ? ALLOWANCES.first : Math.max(ALLOWANCES.minFirst, diffChars);
     const second = (first * ALLOWANCES.second) / ALLOWANCES.first;
+    const opened = new Map<boolean, Conversation>();
     return {
       diffChars,
       contextChars: context.size,
       allowances: [first, second].map((chars) => Math.min(chars, limit - codeChars)),
-      open: (mayAsk) => ({ prompt: this.prompts.review(code, mayAsk), shown: context.shown(), codeChars }),
+      open: (mayAsk) =>
+        cached(opened, mayAsk, () => ({
+          prompt: this.prompts.review(code, mayAsk),
+          shown: context.shown(),
+          codeChars,
+        })),
     };
   }
 }

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { readLines } from '../../src/diff/file-text.js';
-import { changes, signed } from '../support/changes.js';
+import { changes, linesOf, signed } from '../support/changes.js';
 import { defectLine, functionSource } from '../support/code.js';
 import { setUpPullRequest } from '../support/pull-request.js';
 
@@ -19,7 +18,7 @@ describe('encodings', () => {
     const file = (await changes({ 'a.reg': encode('上\r\nold\r\n') }, { 'a.reg': head }))['a.reg'];
     expect(signed(file)).toEqual(['1 上', '2-old', '2+new [REDACTED]']);
     expect(file.addedSecrets).toHaveLength(1);
-    expect(readLines('a.reg', head)).toEqual(['上', 'new [REDACTED]']);
+    expect(linesOf('a.reg', head)).toEqual(['上', 'new [REDACTED]']);
   });
 
   test('other bytes are read as UTF-8, and show where that fails', async () => {
@@ -50,7 +49,7 @@ describe('limits', () => {
     const files = await changes({}, head);
     expect(files['a.txt'].leftOut).toEqual({ status: 'failed', reason: expect.stringContaining('500,000 lines') });
     expect(signed(files['b.txt'])).toEqual(['1+b']);
-    expect(readLines('a.txt', Buffer.from(head['a.txt']))).toBeUndefined();
+    expect(linesOf('a.txt', Buffer.from(head['a.txt']))).toBeUndefined();
   });
 
   test.each([

@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readLines } from '../../src/diff/file-text.js';
 import { withoutOutputs } from '../../src/diff/notebooks.js';
-import { changes } from '../support/changes.js';
+import { changes, linesOf } from '../support/changes.js';
 
 const cell = (code, printed = []) => ({
   cell_type: 'code',
@@ -38,7 +37,7 @@ test('a notebook that was only run again is skipped, but a credential in its out
 test('a whole notebook is read without outputs, attachments or widget state', () => {
   const cells = [{ attachments: { 'a.png': 'HIDDEN' }, source: ['# Title'] }, cell('run()', ['HIDDEN'])];
   const text = JSON.stringify({ cells, metadata: { widgets: { state: 'HIDDEN' } } }, null, 2);
-  const lines = readLines('a.ipynb', Buffer.from(text));
+  const lines = linesOf('a.ipynb', Buffer.from(text));
   expect(lines.join()).not.toContain('HIDDEN');
   expect(lines[lineOf(text, 'run()') - 1]).toContain('run()');
 });
