@@ -11,7 +11,7 @@ import type { Host } from './host.js';
 import { LlmClient } from './llm/client.js';
 import { totalCost } from './llm/cost.js';
 import type { RunResult } from './report/run-result.js';
-import { loadChange } from './review/change-set.js';
+import { loadChange, prefetchChange } from './review/change-set.js';
 import { fileStatuses } from './review/file-statuses.js';
 import { reviewChange } from './review/review-change.js';
 import { isCancelled, type Runtime } from './util/runtime.js';
@@ -32,6 +32,7 @@ export async function runPipeline(host: Host, settings: Settings, runtime: Runti
   const { inputs, models, withoutReview, isPullRequestEvent = false } = settings;
   const { range, description, lessons } = await host.open();
   const { head, mergeBase: base } = range;
+  prefetchChange(range);
   const rules = await readRules(range, inputs);
   const [change, before] = await Promise.all([loadChange(range, rules, runtime.redactor), host.readHistory()]);
 
@@ -46,7 +47,10 @@ export async function runPipeline(host: Host, settings: Settings, runtime: Runti
   const work = { change, description, rules, slices, rechecks, earlier, lessons: rules.learn ? lessons : undefined };
   const reviewing = reviewChange(work, llm, inputs, runtime, host.onProgress);
   // People and other runs may have acted during the review, so the history is read again after it.
-  const latest = await reviewing.then(() => host.readHistory()).finally(() => llm.close());
+  const [latest, usage] = await Promise.all([
+    reviewing.then(() => host.readHistory()),
+    reviewing.finally(() => llm.close()).then(() => llm.usage()),
+  ]);
   const review = await reviewing;
   const state = latest.state ?? before.state;
   // A run that could not do its work never replaces a finished review of the same change.
@@ -72,7 +76,6 @@ export async function runPipeline(host: Host, settings: Settings, runtime: Runti
     isReadAgain: (path) => readPaths.has(path) || readPaths.size === change.reviewable.length,
   });
 
-  const usage = llm.usage();
   const { reviewed, partial, checked } = finished ?? cache.progress(latest, review);
   const record: RunRecord = {
     head,

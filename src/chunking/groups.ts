@@ -36,19 +36,24 @@ function* relatedPairs(slices: readonly FileSlice[]): Generator<[FileSlice, File
   ).values()) {
     for (const other of others) if (first) yield [first, other];
   }
-  const changedLines = (slice: FileSlice): string[] =>
-    slice.hunks.flatMap((hunk) => hunk.filter(({ sign }) => sign !== ' ').map(({ text }) => text));
+  const changedLines = new Map(slices.map((slice) => [slice, changedLinesOf(slice)]));
   // Null marks a name that several files define, and that therefore links to none of them.
   const definers = new Map<string, FileSlice | null>();
-  for (const slice of slices) {
-    for (const name of changedLines(slice).map(definedName)) {
+  for (const [slice, lines] of changedLines) {
+    for (const name of lines.map(definedName)) {
       if (name) definers.set(name, definers.has(name) && definers.get(name) !== slice ? null : slice);
     }
   }
-  for (const slice of slices) {
-    for (const name of new Set(changedLines(slice).join('\n').match(CALL_OR_TYPE))) {
+  for (const [slice, lines] of changedLines) {
+    for (const name of new Set(lines.join('\n').match(CALL_OR_TYPE))) {
       const definer = definers.get(name);
       if (definer && definer !== slice) yield [definer, slice];
     }
   }
+}
+
+function changedLinesOf({ hunks }: FileSlice): string[] {
+  const lines: string[] = [];
+  for (const hunk of hunks) for (const { sign, text } of hunk) if (sign !== ' ') lines.push(text);
+  return lines;
 }

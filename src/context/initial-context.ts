@@ -28,7 +28,7 @@ export async function initialContext(
   const inDiff = new Map<string, Set<number>>();
   for (const { file, hunks } of slices) {
     const numbers = cached(inDiff, file.path, () => new Set());
-    for (const { sign, number } of hunks.flat()) if (sign !== '-') numbers.add(number);
+    for (const hunk of hunks) for (const { sign, number } of hunk) if (sign !== '-') numbers.add(number);
   }
   // Code that cannot be read is left out. It must not stop the review.
   const [uses, functions] = await Promise.all([

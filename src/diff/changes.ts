@@ -1,6 +1,6 @@
 import type { Rules } from '../config/rules.js';
 import { generatedPaths } from '../git/attributes.js';
-import { type ChangeRecord, parseRawDiff, SUBMODULE } from '../git/raw-diff.js';
+import { type ChangeRecord, SUBMODULE } from '../git/raw-diff.js';
 import type { CommitRange } from '../git/repository.js';
 import { UserError } from '../util/errors.js';
 import { LIMITS } from '../util/limits.js';
@@ -27,11 +27,9 @@ export interface FileList {
   filter: Filter;
 }
 
-const RAW_DIFF = 'diff-tree -r --raw -z -M -l3000 --ignore-submodules=none'.split(' ');
-
 /** The files of the three-dot diff, without their hunks. */
 export async function listChanges(range: CommitRange, rules: Pick<Rules, 'exclude' | 'include'>): Promise<FileList> {
-  const records = parseRawDiff(await range.repository.git([...RAW_DIFF, range.mergeBase, range.head]));
+  const records = await range.repository.changes(range.mergeBase, range.head);
   if (records.length > LIMITS.changedFiles) {
     const limit = count(LIMITS.changedFiles, 'file');
     throw new UserError(`The change has ${count(records.length, 'file')}, and the limit is ${limit}. Split it.`);

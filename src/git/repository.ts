@@ -2,6 +2,7 @@ import { cached } from '../util/collections.js';
 import { decodeText } from '../util/encoding.js';
 import { missingObject, parseBatch } from './cat-file.js';
 import type { Git, GitOptions } from './git.js';
+import { type ChangeRecord, parseRawDiff } from './raw-diff.js';
 
 /** The commits of a three-dot diff, and the repository that holds them. */
 export interface CommitRange {
@@ -19,12 +20,14 @@ export interface CommitRange {
 /** The blob id of each regular file, by path. Symlinks and submodules are left out, so nothing follows one. */
 export type Tree = ReadonlyMap<string, string>;
 
+const RAW_DIFF = 'diff-tree -r --raw -z -M -l3000 --ignore-submodules=none'.split(' ');
 // The first to be read are the changed files and the code near them, which are also read most often.
 const KEPT_BYTES = 48 * 1024 * 1024;
 
 /** Reads git objects in batches. It never looks at a working tree. */
 export class Repository {
   readonly #trees = new Map<string, Promise<Tree>>();
+  readonly #changes = new Map<string, Promise<ChangeRecord[]>>();
   readonly #sizes = new Map<string, number>();
   readonly #kept = new Map<string, Buffer>();
   #keptBytes = 0;
@@ -47,6 +50,11 @@ export class Repository {
         }),
       );
     });
+  }
+
+  /** The paths that differ between two commits, with renames paired. */
+  changes(from: string, to: string): Promise<readonly ChangeRecord[]> {
+    return cached(this.#changes, `${from} ${to}`, async () => parseRawDiff(await this.git([...RAW_DIFF, from, to])));
   }
 
   async sizes(ids: readonly string[]): Promise<Map<string, number>> {

@@ -42,8 +42,7 @@ export class GitHubHost implements Host {
     const logProgress = context.runner.progress();
     this.onProgress = (share, files, totalFiles) => {
       logProgress(share, files, totalFiles);
-      if (share < 1) preload(loadUploader);
-      preload(loadPriceTable);
+      if (share < 1) preload(() => Promise.all([loadUploader(), loadPriceTable()]));
     };
     // Created first, so that it reads the comments while git fetches.
     if (context.inputs.comment) this.history = new HistoryReader(ref);

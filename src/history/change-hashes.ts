@@ -8,12 +8,13 @@ const LENGTH = { change: 16, base: 4, head: 14 };
 /** `settingsHash` covers the settings and rules that affect the file's review. */
 export function changeHash(file: ChangedFile, settingsHash: string): string {
   // Git rebases cleanly only when the lines next to a change are untouched, so these survive a clean rebase.
-  const lines = file.hunks.flatMap((hunk) =>
-    hunk.flatMap(({ sign, text }, index) => {
-      const touches = [index - 1, index, index + 1].some((at) => (hunk[at]?.sign ?? ' ') !== ' ');
-      return touches ? sign + text : [];
-    }),
-  );
+  const lines: string[] = [];
+  for (const hunk of file.hunks) {
+    const isChanged = (at: number): boolean => (hunk[at]?.sign ?? ' ') !== ' ';
+    hunk.forEach(({ sign, text }, at) => {
+      if (isChanged(at) || isChanged(at - 1) || isChanged(at + 1)) lines.push(sign + text);
+    });
+  }
   const change = digest([settingsHash, file.path, file.after?.mode, file.danglingNames, lines], LENGTH.change);
   const exact =
     file.before && file.after ? digest(file.before.id, LENGTH.base) + digest(file.after.id, LENGTH.head) : '';

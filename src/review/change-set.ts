@@ -30,6 +30,11 @@ export interface ChangeSet {
   readonly guidelines: Guidelines;
 }
 
+/** Starts the git commands that need no rules. `loadChange` reports it if one fails. */
+export function prefetchChange({ repository, baseTip, mergeBase, head }: CommitRange): void {
+  void Promise.allSettled([repository.changes(mergeBase, head), repository.tree(baseTip), repository.tree(head)]);
+}
+
 export async function loadChange(range: CommitRange, rules: Rules, redactor: Redactor): Promise<ChangeSet> {
   const { repository } = range;
   const [{ files: listed, filter }, headTree, baseTree] = await Promise.all([

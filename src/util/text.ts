@@ -52,7 +52,8 @@ export function similarity(a: string, b: string): number {
 /** The number of line breaks, without splitting the text. */
 export function countLines(text: string | Buffer): number {
   let lines = 0;
-  for (let index = text.indexOf('\n'); index >= 0; index = text.indexOf('\n', index + 1)) lines++;
+  const next = (from: number): number => (typeof text === 'string' ? text.indexOf('\n', from) : text.indexOf(10, from));
+  for (let index = next(0); index >= 0; index = next(index + 1)) lines++;
   return lines;
 }
 
