@@ -16,7 +16,9 @@ export interface Chunk {
 }
 
 // How far a chunk may be over or under its target, and how far ahead to look for something that fits.
-const FIT = { over: 1.15, under: 0.8, lookAhead: 12 };
+const FIT = { over: 1.1, under: 0.92, lookAhead: 12 };
+// A chunk below this size is filled even if that takes a cut or overshoots the target.
+const TOO_SMALL = MIN_CHUNK_CHARS * 0.8;
 // A remainder this small joins the last chunk instead of costing a request.
 const SMALL_REMAINDER = MIN_CHUNK_CHARS / 2;
 
@@ -69,7 +71,7 @@ export class ChunkQueue {
       const room = (this.#size < SMALL_REMAINDER ? most : Math.min(most, target * FIT.over)) - size;
       const piece =
         this.#takeFitting(room, wantsMore) ??
-        (wantsMore ? this.#fill(target - size, most - size, size < MIN_CHUNK_CHARS * FIT.under) : undefined);
+        (wantsMore ? this.#fill(target - size, most - size, size < TOO_SMALL) : undefined);
       if (!piece) break;
       pieces.push(piece);
       size += sizeOf(piece.slices);

@@ -10,7 +10,7 @@ export const MAX_CHUNK_CHARS = 40_000;
 const DIFF_SHARE = 2 / 3;
 // A slot with more work ahead than this many overheads takes it in shrinking steps, so that slow requests even out.
 const SINGLE_STEP_OVERHEADS = 4.5;
-const STEP_SHARE = 0.75;
+const STEP_SHARE = 0.8;
 
 export interface Workload {
   /** Characters of diff that the run reviews in all. */
