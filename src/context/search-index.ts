@@ -1,7 +1,8 @@
+import { setTimeout } from 'node:timers/promises';
 import { hasBinaryExtension } from '../diff/binaries.js';
 import type { HeadFiles } from '../diff/head-files.js';
 import { familyOf, foldersOf, isTest } from '../diff/paths.js';
-import { sortBy } from '../util/collections.js';
+import { cached, sortBy } from '../util/collections.js';
 import { LIMITS } from '../util/limits.js';
 import { GramFilter, gramsOf } from './gram-filter.js';
 
@@ -17,7 +18,7 @@ const BINARY_SAMPLE_BYTES = 8000;
 /** Says which files may contain a text, so that a search reads few of them. It is built on first use. */
 export class SearchIndex {
   readonly #filters = new Map<string, GramFilter>();
-  #scopes?: { nearby: string[]; rest: string[] };
+  #nearby: string[] = [];
   #nearbyReady?: Promise<void>;
   #allReady?: Promise<void>;
   #stopped = false;
@@ -29,11 +30,9 @@ export class SearchIndex {
 
   /** Resolves when the scope is indexed. It never rejects. */
   build(scope: SearchScope): Promise<void> {
-    this.#scopes ??= this.#splitPaths();
-    const { nearby, rest } = this.#scopes;
-    this.#nearbyReady ??= this.#add(nearby);
+    this.#nearbyReady ??= this.#addNearby();
     if (scope === 'nearby') return this.#nearbyReady;
-    this.#allReady ??= this.#nearbyReady.then(() => this.#add(rest));
+    this.#allReady ??= this.#nearbyReady.then(() => this.#addRest());
     return this.#allReady;
   }
 
@@ -44,7 +43,7 @@ export class SearchIndex {
 
   async candidates(text: string, scope: SearchScope): Promise<string[]> {
     await this.build(scope);
-    const paths = scope === 'all' ? [...this.#filters.keys()] : (this.#scopes?.nearby ?? []);
+    const paths = scope === 'all' ? [...this.#filters.keys()] : this.#nearby;
     return paths.filter(this.mayContain(text));
   }
 
@@ -54,6 +53,7 @@ export class SearchIndex {
   }
 
   async #add(paths: readonly string[]): Promise<void> {
+    if (this.#stopped) return;
     try {
       for await (const [path, content] of this.headFiles.scan(paths, LIMITS.searchedFileBytes)) {
         if (this.#stopped) return;
@@ -65,16 +65,26 @@ export class SearchIndex {
     }
   }
 
-  #splitPaths(): { nearby: string[]; rest: string[] } {
+  async #addNearby(): Promise<void> {
+    // Ranking a large repository takes a while, so a request that is about to be written goes first.
+    await setTimeout();
+    if (this.#stopped) return;
     const families = new Set(this.changedPaths.flatMap((path) => familyOf(path) ?? []));
     const touched = new Set(this.changedPaths.flatMap((path) => [path, ...foldersOf(path)]));
+    const steps = new Map<string, number>();
     const distance = (path: string): number => {
       if (touched.has(path)) return 0;
-      return 1 + foldersOf(path).filter((folder) => !touched.has(folder)).length + (isTest(path) ? TEST_DISTANCE : 0);
+      const folder = path.slice(0, path.lastIndexOf('/') + 1);
+      const away = cached(steps, folder, () => foldersOf(folder).filter((above) => !touched.has(above)).length);
+      return 1 + away + (isTest(path) ? TEST_DISTANCE : 0);
     };
-    const all = this.headFiles.paths();
-    const related = all.filter((path) => families.has(familyOf(path) ?? ''));
-    const nearby = new Set(sortBy(related, distance).slice(0, NEARBY_FILES));
-    return { nearby: [...nearby], rest: all.filter((path) => !nearby.has(path) && !hasBinaryExtension(path)) };
+    const related = this.headFiles.paths().filter((path) => families.has(familyOf(path) ?? ''));
+    this.#nearby = sortBy(related, distance).slice(0, NEARBY_FILES);
+    await this.#add(this.#nearby);
+  }
+
+  async #addRest(): Promise<void> {
+    const nearby = new Set(this.#nearby);
+    await this.#add(this.headFiles.paths().filter((path) => !nearby.has(path) && !hasBinaryExtension(path)));
   }
 }

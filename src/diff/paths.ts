@@ -57,7 +57,9 @@ export function reviewOrder(path: string): number {
 
 /** Each folder that holds the path, from the root (an empty string) down, with its trailing slash. */
 export function foldersOf(path: string): string[] {
-  return ['', ...[...path.matchAll(/\//g)].map((slash) => path.slice(0, slash.index + 1))];
+  const folders = [''];
+  for (let end = path.indexOf('/') + 1; end > 0; end = path.indexOf('/', end) + 1) folders.push(path.slice(0, end));
+  return folders;
 }
 
 /** How many steps up and down lead from one file's folder to the other's. */

@@ -14,6 +14,8 @@ export interface Remote {
   workspace?: string;
   scratch: string;
   signal?: AbortSignal;
+  /** Called once git is fetching, which leaves this process idle. */
+  onFetching?(): void;
 }
 
 export interface BaseCommits {
@@ -42,7 +44,8 @@ export async function openRemoteRange(remote: Remote, target: Promise<FetchTarge
   const wanted = [...new Set([baseTip, mergeBase, head])];
   const present = (await git(['cat-file', '--batch-check'], { input: `${wanted.join('\n')}\n` })).toString();
   const missing = wanted.filter((id) => present.includes(`${id} missing`));
-  if (missing.length) await fetch(git, remote, ['--depth=1', remote.url, ...missing]);
+  if (missing.length)
+    await Promise.all([fetch(git, remote, ['--depth=1', remote.url, ...missing]), remote.onFetching?.()]);
   return { repository: new Repository(git, remote.scratch, join(folder, 'objects')), baseTip, mergeBase, head };
 }
 

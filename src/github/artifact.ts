@@ -12,6 +12,8 @@ import { shorten } from '../util/text.js';
 const UPLOAD_TIMEOUT_MS = 45_000;
 
 export function loadUploader(): Promise<typeof import('@actions/artifact')> {
+  // The upload needs this global, which Node.js loads on first use.
+  void FormData;
   return import('@actions/artifact');
 }
 

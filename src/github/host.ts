@@ -42,7 +42,7 @@ export class GitHubHost implements Host {
     const logProgress = context.runner.progress();
     this.onProgress = (share, files, totalFiles) => {
       logProgress(share, files, totalFiles);
-      if (share < 1) preload(() => Promise.all([loadUploader(), loadPriceTable()]));
+      if (share < 1) preload(loadUploader, loadPriceTable);
     };
     // Created first, so that it reads the comments while git fetches.
     if (context.inputs.comment) this.history = new HistoryReader(ref);
@@ -116,7 +116,14 @@ export class GitHubHost implements Host {
     runtime.redactor.add(credential);
     const url = `${workflow.serverUrl}/${repositoryName(workflow)}`;
     const { signal } = runtime;
-    const remote = { url, authorization: `basic ${credential}`, workspace: folders.workspace, scratch, signal };
+    const remote = {
+      url,
+      authorization: `basic ${credential}`,
+      workspace: folders.workspace,
+      scratch,
+      signal,
+      onFetching: () => void loadUploader().catch(() => {}),
+    };
     const pullRequest = readPullRequest(ref.client, trigger).then((pull) => {
       // Set before the fetch ends, so that a failed fetch still gets a commit status.
       this.#head = pull.head;
@@ -170,9 +177,7 @@ export class GitHubHost implements Host {
   }
 }
 
-/** Loads a large module while the next request is under way. A failure is reported where the module is used. */
-function preload(load: () => Promise<unknown>): void {
-  nextRequestSent()
-    .then(load)
-    .catch(() => {});
+/** Loads large modules while the next request is under way. A failure is reported where the module is used. */
+function preload(...loaders: (() => Promise<unknown>)[]): void {
+  void nextRequestSent().then(() => Promise.allSettled(loaders.map((load) => load())));
 }
