@@ -72,7 +72,7 @@ async function measureLookups(): Promise<number> {
     );
     return index === 0 && { lateMs: 3000, reply: { findings: [], need: [...names].slice(0, 12) } };
   };
-  await runBundle(github, provider, { 'token-budget': 0 }, { workspace });
+  await runBundle(github, provider, { 'token-budget': 0, hedge: false }, { workspace });
   github.close();
   provider.override = undefined;
   const followUp = provider.requests.find(({ text }) => text.includes('## Context that you asked for'));
