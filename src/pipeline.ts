@@ -47,10 +47,7 @@ export async function runPipeline(host: Host, settings: Settings, runtime: Runti
   const work = { change, description, rules, slices, rechecks, earlier, lessons: rules.learn ? lessons : undefined };
   const reviewing = reviewChange(work, llm, inputs, runtime, host.onProgress);
   // People and other runs may have acted during the review, so the history is read again after it.
-  const [latest, usage] = await Promise.all([
-    reviewing.then(() => host.readHistory()),
-    reviewing.finally(() => llm.close()).then(() => llm.usage()),
-  ]);
+  const latest = await reviewing.then(() => host.readHistory()).finally(() => llm.close());
   const review = await reviewing;
   const state = latest.state ?? before.state;
   // A run that could not do its work never replaces a finished review of the same change.
@@ -76,6 +73,7 @@ export async function runPipeline(host: Host, settings: Settings, runtime: Runti
     isReadAgain: (path) => readPaths.has(path) || readPaths.size === change.reviewable.length,
   });
 
+  const usage = llm.usage();
   const { reviewed, partial, checked } = finished ?? cache.progress(latest, review);
   const record: RunRecord = {
     head,

@@ -37,8 +37,11 @@ export interface FetchTarget {
 /** Fetches the three commits of a pull request into a temporary bare repository, without the history between them. */
 export async function openRemoteRange(remote: Remote, target: Promise<FetchTarget>): Promise<CommitRange> {
   const folder = join(remote.scratch, 'repository');
-  const [git, { baseBranch, head, fork, rulesCommit }] = await Promise.all([createBare(folder, remote), target]);
-  await borrowObjects(folder, remote.workspace);
+  const creating = createBare(folder, remote).then(async (git) => {
+    await borrowObjects(folder, remote.workspace);
+    return git;
+  });
+  const [git, { baseBranch, head, fork, rulesCommit }] = await Promise.all([creating, target]);
   const { baseTip: branchTip, mergeBase } = fork ?? (await findBaseCommits(remote, baseBranch, head));
   const baseTip = rulesCommit ?? branchTip;
   const wanted = [...new Set([baseTip, mergeBase, head])];

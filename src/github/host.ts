@@ -10,7 +10,7 @@ import { type RunResult, stateOf } from '../report/run-result.js';
 import { headline, shortId, totals } from '../report/wording.js';
 import type { ProgressListener } from '../review/coverage.js';
 import { messageOf } from '../util/errors.js';
-import { nextRequestSent } from '../util/network.js';
+import { duringNextRequest } from '../util/network.js';
 import { type ActionContext, repositoryName, runUrl } from './action-context.js';
 import { loadUploader, uploadReport, writeReport } from './artifact.js';
 import { setCommitStatus } from './commit-status.js';
@@ -56,6 +56,7 @@ export class GitHubHost implements Host {
   async readHistory(): Promise<History> {
     const { history } = this;
     await history?.initial;
+    if (this.#isPending) preload(loadPriceTable);
     if (this.#isPending || history?.isStale) await history?.read();
     return history?.latest ?? NO_HISTORY;
   }
@@ -177,7 +178,7 @@ export class GitHubHost implements Host {
   }
 }
 
-/** Loads large modules while the next request is under way. A failure is reported where the module is used. */
+/** A failure is reported where the module is used. */
 function preload(...loaders: (() => Promise<unknown>)[]): void {
-  void nextRequestSent().then(() => Promise.allSettled(loaders.map((load) => load())));
+  void duringNextRequest(() => Promise.allSettled(loaders.map((load) => load())));
 }

@@ -6,7 +6,6 @@ import { noSecretsReason } from './no-secrets.js';
 import { accessReader, ClosedPullRequest } from './pull-request.js';
 import { Responder } from './responder.js';
 import { runCommand } from './run-command.js';
-import { runReply } from './run-reply.js';
 import { runReview } from './run-review.js';
 import { readTrigger } from './trigger.js';
 
@@ -29,7 +28,7 @@ export async function reviewPullRequest(context: ActionContext): Promise<void> {
     else if ((await ref.accessOf(comment.author)) === 'read')
       runner.skip('Only people with write access are answered.');
     else if (comment.command) await runCommand(run, comment.command, comment, responder);
-    else await runReply(run, comment, responder);
+    else await (await import('./run-reply.js')).runReply(run, comment, responder);
   } catch (error) {
     if (!(error instanceof ClosedPullRequest)) throw error;
     if (comment?.command && inputs.comment) await responder?.refuse(await run.host.history?.initial, error.message);

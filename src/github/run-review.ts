@@ -1,7 +1,8 @@
 import { BrokenConfigError } from '../config/base-config.js';
 import { readModels } from '../config/models.js';
-import { runPipeline, type Settings } from '../pipeline.js';
+import type { Settings } from '../pipeline.js';
 import type { RunResult } from '../report/run-result.js';
+import { duringNextRequest } from '../util/network.js';
 import type { ActionContext } from './action-context.js';
 import { repairsConfig } from './config-repair.js';
 import type { GitHubHost } from './host.js';
@@ -28,7 +29,9 @@ export function settingsOf({ inputs, trigger, noSecrets }: Run): Settings {
 export async function runReview(run: Run): Promise<RunResult | undefined> {
   const { host, runner, inputs, runtime, noSecrets } = run;
   try {
-    const result = await runPipeline(host, settingsOf(run), runtime);
+    const settings = settingsOf(run);
+    const [{ runPipeline }] = await Promise.all([duringNextRequest(() => import('../pipeline.js')), host.open()]);
+    const result = await runPipeline(host, settings, runtime);
     if (noSecrets && result.files.some(({ reason }) => reason === noSecrets))
       runner.notice(`Not reviewed: ${noSecrets}.`);
     return result;

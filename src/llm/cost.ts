@@ -32,7 +32,7 @@ export async function loadPrice({ model, price, baseUrl, keys }: PricedModel): P
     ...(baseUrl ? [{ name: model, providerApiUrl: baseUrl }] : []),
     ...(isLocal ? [] : [{ name: bareName, providerApiUrl: undefined }]),
   ];
-  return (tokens) => {
+  const priceBy = ({ name, providerApiUrl }: (typeof lookups)[number], tokens: BilledTokens): number | undefined => {
     const usage = {
       input_tokens: tokens.inputTokens,
       cache_read_tokens: tokens.cachedInputTokens ?? 0,
@@ -40,10 +40,10 @@ export async function loadPrice({ model, price, baseUrl, keys }: PricedModel): P
       output_tokens: tokens.outputTokens,
     };
     // The table gives zero for the models that it lists without a price.
-    return lookups
-      .map(({ name, providerApiUrl }) => calcPrice(usage, name, { providerApiUrl })?.total_price)
-      .find(Boolean);
+    return calcPrice(usage, name, { providerApiUrl })?.total_price || undefined;
   };
+  const listed = lookups.find((lookup) => priceBy(lookup, { inputTokens: 1, outputTokens: 1 }));
+  return (tokens) => listed && priceBy(listed, tokens);
 }
 
 function applyPrice(price: ModelPrice, tokens: BilledTokens): number {

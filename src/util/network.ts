@@ -3,6 +3,8 @@ import { type Dispatcher, EnvHttpProxyAgent } from 'undici';
 
 // Callers time out their own requests with an abort signal.
 const NO_IDLE_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
+// There may be no next request, or its server may be unreachable.
+const MAX_WAIT_FOR_REQUEST_MS = 100;
 
 let shared: Dispatcher | undefined;
 
@@ -12,14 +14,20 @@ export function dispatcher(): Dispatcher {
   return shared;
 }
 
-/** Resolves when the next request has been written. Work that blocks the thread then overlaps with its round trip. */
-export function nextRequestSent(): Promise<void> {
+/**
+ * Loads a large module once the requests that are being started have been written. Loading blocks the thread, and so
+ * overlaps with their round trip instead of delaying them.
+ */
+export async function duringNextRequest<T>(load: () => Promise<T>): Promise<T> {
   const sent = channel('undici:request:bodySent');
-  return new Promise((resolve) => {
-    const onSent = (): void => {
-      sent.unsubscribe(onSent);
-      resolve();
+  await new Promise<void>((resolve) => {
+    const proceed = (): void => {
+      sent.unsubscribe(proceed);
+      clearTimeout(timer);
+      setImmediate(resolve);
     };
-    sent.subscribe(onSent);
+    const timer = setTimeout(proceed, MAX_WAIT_FOR_REQUEST_MS);
+    sent.subscribe(proceed);
   });
+  return load();
 }
