@@ -5,8 +5,10 @@ import type { ModelReply } from './adapters/adapter.js';
 const EXTRA_SHARE = 0.15;
 const MIN_PEERS = 4;
 const KEPT_PEERS = 200;
+// The usual time is taken from these, which are the most alike in size and in the provider's load.
+const RECENT_PEERS = 24;
 // A request is late at this many times the median and this much beyond it, or later where times vary widely.
-const LATE = { factor: 2, marginMs: 500, spreadPower: 2.5 };
+const LATE = { factor: 1.6, marginMs: 300, spreadPower: 2.5 };
 
 // Less thinking than this takes too little time to make a request look late.
 const MIN_SILENT_TOKENS = 64;
@@ -27,6 +29,14 @@ export interface HedgeTimer {
 /** Streamed thinking has at least two characters a token, so any more tokens were not streamed. */
 function thoughtSilently({ reasoningTokens = 0, streamedThinkingChars = 0 }: ModelReply): boolean {
   return reasoningTokens - streamedThinkingChars / 2 >= MIN_SILENT_TOKENS;
+}
+
+/** The times to the first event. Fast requests answer first, so slow pending ones count too, at their time so far. */
+function timesOf(timings: readonly Timing[], now: number): number[] {
+  const answered = timings.flatMap(({ firstEventMs }) => firstEventMs ?? []);
+  const typical = quantile(answered, 0.5);
+  const silent = timings.flatMap(({ firstEventMs, start }) => (firstEventMs === undefined ? now - start : []));
+  return [...answered, ...silent.filter((ms) => ms > typical)];
 }
 
 /** Compares each request's time to first event with its peers', and says when to send a second copy. */
@@ -73,19 +83,16 @@ export class Hedger {
     // A copy would think just as long, and both are billed. Only a finished reply shows whether the model thinks.
     if (this.#thinksSilently || !this.#hasReply) return;
     const now = this.clock.now();
-    const answered = this.#timings.flatMap((timing) => timing.firstEventMs ?? []);
+    const answered = this.#timings.filter(({ firstEventMs }) => firstEventMs !== undefined);
     if (answered.length < MIN_PEERS) return;
-    // Fast requests answer first, so pending ones count too, at their time so far.
-    const typical = quantile(answered, 0.5);
-    const silent = this.#timings
-      .filter((timing) => timing.firstEventMs === undefined)
-      .map((timing) => now - timing.start);
-    const times = [...answered, ...silent.filter((ms) => ms > typical)];
-    const median = quantile(times, 0.5);
-    const spread = (quantile(times, 0.75) + 1) / (quantile(times, 0.25) + 1);
+    const all = timesOf(this.#timings, now);
+    const spread = (quantile(all, 0.75) + 1) / (quantile(all, 0.25) + 1);
+    const since = answered.at(-RECENT_PEERS)?.start ?? 0;
+    const recent = this.#timings.filter(({ start }) => start >= since);
+    const median = quantile(timesOf(recent, now), 0.5);
     const lateMs = Math.max(median * Math.max(LATE.factor, spread ** LATE.spreadPower), median + LATE.marginMs);
     const usualChars = quantile(
-      this.#timings.map((timing) => timing.chars),
+      recent.map((timing) => timing.chars),
       0.5,
     );
 

@@ -22,6 +22,14 @@ describe('hedging', () => {
     expect(copiesIn(sent)).toBe(copies);
   });
 
+  test('judges a request by the recent ones, when the provider has become faster', async () => {
+    let serial = 0;
+    const usualMs = () => (serial <= 150 ? 4000 : 1000);
+    const { clock, sent, askAll } = simulate(() => ({ firstEventMs: ++serial === 190 ? 4000 : usualMs() }));
+    await clock.run(askAll(200));
+    expect(copiesIn(sent)).toBe(1);
+  });
+
   test('adds at most 15% more requests', async () => {
     const { clock, sent, askAll } = simulate((_, { random }) => ({ firstEventMs: random() < 0.22 ? 100_000 : 1000 }));
     await clock.run(askAll(200));
