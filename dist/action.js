@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { launch } from './index.js';
+import { launch } from './launch.js';
 
 await launch('action');
