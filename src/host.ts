@@ -19,6 +19,8 @@ export interface Host {
   open(): Promise<ReviewTarget>;
   /** Called before the review and again after it. */
   readHistory(): Promise<History>;
+  /** Whether open findings made the latest complete review of this commit fail. */
+  wasBlocked?(): Promise<boolean>;
   /** Called when there is work for the model. */
   onReviewStart?(): void;
   readonly onProgress: ProgressListener;

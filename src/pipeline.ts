@@ -53,7 +53,9 @@ export async function runPipeline(host: Host, settings: Settings, runtime: Runti
   // A run that could not do its work never replaces a finished review of the same change.
   const finished = (withoutReview || isCancelled(runtime)) && isFinished(state, head, base) ? state : undefined;
   const failOnIncomplete = inputs['fail-on-incomplete'];
-  const { gate, failOn } = finished ?? chooseGate({ rules, failOnIncomplete, isPullRequestEvent, state });
+  const wasBlocked = async (): Promise<boolean> => (await host.wasBlocked?.()) ?? false;
+  const { gate, failOn } =
+    finished ?? (await chooseGate({ rules, failOnIncomplete, isPullRequestEvent, state, wasBlocked }));
 
   const statuses = fileStatuses(change.files, review.coverage, {
     known: finished ? new Set(change.reviewable) : cache.reviewed(latest),

@@ -1,4 +1,6 @@
 import type { CommitStatus } from '../report/gate.js';
+import { REVIEW_COMPLETE } from '../report/wording.js';
+import { UserError } from '../util/errors.js';
 import { shorten } from '../util/text.js';
 import { type ActionContext, runUrl } from './action-context.js';
 import type { GitHubClient } from './client.js';
@@ -29,4 +31,25 @@ export async function setCommitStatus(
     .catch((error: GitHubError) => {
       if (isFinal && !error.forbidden) runner.warn(`The commit status could not be set (${error.message}). Run again.`);
     });
+}
+
+/** Whether the commit's latest status for a complete review is a failure. Only open findings cause that. */
+export async function failedForFindings(
+  { inputs }: Pick<ActionContext, 'inputs'>,
+  client: GitHubClient,
+  sha: string,
+): Promise<boolean> {
+  if (!inputs.comment) return false;
+  const { octokit, repo } = client;
+  const newestFirst = await client
+    .read(() => octokit.paginate(octokit.rest.repos.listCommitStatusesForRef, { ...repo, ref: sha, per_page: 100 }))
+    .catch((error: GitHubError) => {
+      // A token that may not read statuses cannot set one either.
+      if (error.forbidden) return [];
+      throw new UserError(`The commit's statuses cannot be read (${error.message}). Run again.`);
+    });
+  const latest = newestFirst.find(
+    ({ context, description }) => context === inputs.name && description?.startsWith(REVIEW_COMPLETE),
+  );
+  return latest?.state === 'failure';
 }

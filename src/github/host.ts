@@ -13,7 +13,7 @@ import { messageOf } from '../util/errors.js';
 import { duringNextRequest } from '../util/network.js';
 import { type ActionContext, repositoryName, runUrl } from './action-context.js';
 import { loadUploader, uploadReport, writeReport } from './artifact.js';
-import { setCommitStatus } from './commit-status.js';
+import { failedForFindings, setCommitStatus } from './commit-status.js';
 import { HistoryReader } from './history-reader.js';
 import { readLessons } from './lessons.js';
 import { Publisher, type PublishResult } from './publisher.js';
@@ -59,6 +59,15 @@ export class GitHubHost implements Host {
     if (this.#isPending) preload(loadPriceTable);
     if (this.#isPending || history?.isStale) await history?.read();
     return history?.latest ?? NO_HISTORY;
+  }
+
+  async wasBlocked(): Promise<boolean> {
+    const { context, ref } = this;
+    if (!this.#head || !(await failedForFindings(context, ref.client, this.#head))) return false;
+    context.runner.warn(
+      "The pull request's fail-on is not known, and this commit failed before, so every posted finding counts. Rerun the pull request's own workflow, or set fail-on in the config file.",
+    );
+    return true;
   }
 
   onReviewStart(): void {

@@ -6,6 +6,9 @@ import { SEVERITIES } from '../util/severity.js';
 import { count, displayPath, dollars } from '../util/text.js';
 import type { Report, ReportedFinding } from './report.js';
 
+/** Also read back from commit statuses, including those that release 1 set. */
+export const REVIEW_COMPLETE = 'Review complete';
+
 export function filesWith(report: Report, ...statuses: FileReport['status'][]): FileReport[] {
   return report.files.filter(({ status }) => statuses.includes(status));
 }
@@ -36,7 +39,7 @@ export function headline(report: Report): string {
 export function headlineOf({ status, counts, failedFiles, closed }: Tally): string {
   const open = SEVERITIES.filter((severity) => counts[severity]).map((severity) => `${counts[severity]} ${severity}`);
   const state = {
-    complete: 'Review complete',
+    complete: REVIEW_COMPLETE,
     partial: `Review incomplete: ${count(failedFiles, 'file')} not reviewed`,
     unavailable: 'Review unavailable: this change needs a human review',
     skipped: 'Nothing to review',

@@ -29,6 +29,32 @@ test("a run without fail-on takes the pull request event's, even after a command
   expect(github.status(), 'after fail-on was taken out of the workflow').toBe('success');
 });
 
+describe('a command without fail-on, after the summary was deleted', () => {
+  async function commandAfter(inputs) {
+    const { github, run } = await reviewedPullRequest(inputs);
+    github.comments.length = 0;
+    const command = () => run({}, github.addComment('maintainer', '/diffpool review'));
+    return { github, run, command, first: await command() };
+  }
+
+  test('keeps a failed status failing, until a pull request event says otherwise', async () => {
+    const { github, run, command, first } = await commandAfter(GATED);
+    expect(github.status()).toBe('failure');
+    expect(first.log).toContain('fail-on is not known');
+    await command();
+    expect(github.status()).toBe('failure');
+    await run();
+    await command();
+    expect(github.status()).toBe('success');
+  });
+
+  test('keeps a passed status passing', async () => {
+    const { github, first } = await commandAfter({});
+    expect(first.report.counts.high).toBeGreaterThan(0);
+    expect(github.status()).toBe('success');
+  });
+});
+
 describe('a cancelled run', () => {
   test('does not leave the status pending or green', async () => {
     const pullRequest = await setUpPullRequest({}, defectiveFiles('a'));

@@ -90,6 +90,7 @@ export function restApi(github: State) {
     'PATCH /issues/comments/(\\d+)': (id, { body }) => update(byId(github.comments, id), body),
     'DELETE /issues/comments/(\\d+)': (id) => remove(github.comments, id),
     'POST /issues/comments/(\\d+)/reactions': (id, { content }) => react(github.comments, id, content),
+    'GET /commits/(\\w+)/statuses': (head) => [200, github.statuses.filter(({ sha }) => sha === head).reverse()],
     'POST /statuses/(\\w+)': (sha, body) => [201, { id: github.statuses.push({ ...body, sha }), state: body.state }],
   };
 
