@@ -12,9 +12,12 @@ import { shorten } from '../util/text.js';
 const UPLOAD_TIMEOUT_MS = 45_000;
 
 export function loadUploader(): Promise<typeof import('@actions/artifact')> {
-  // The upload needs this global, which Node.js loads on first use.
-  void FormData;
   return import('@actions/artifact');
+}
+
+/** The upload needs this global, which Node.js loads on first use. */
+export async function loadFormData(): Promise<unknown> {
+  return FormData;
 }
 
 /** Writes the report's files to a folder that outlives the step, and returns it. */

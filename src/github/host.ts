@@ -12,7 +12,7 @@ import type { ProgressListener } from '../review/coverage.js';
 import { messageOf } from '../util/errors.js';
 import { duringNextRequest } from '../util/network.js';
 import { type ActionContext, repositoryName, runUrl } from './action-context.js';
-import { loadUploader, uploadReport, writeReport } from './artifact.js';
+import { loadFormData, loadUploader, uploadReport, writeReport } from './artifact.js';
 import { failedForFindings, setCommitStatus } from './commit-status.js';
 import { HistoryReader } from './history-reader.js';
 import { readLessons } from './lessons.js';
@@ -56,7 +56,7 @@ export class GitHubHost implements Host {
   async readHistory(): Promise<History> {
     const { history } = this;
     await history?.initial;
-    if (this.#isPending) preload(loadPriceTable);
+    if (this.#isPending) preload(loadPriceTable, loadFormData);
     if (this.#isPending || history?.isStale) await history?.read();
     return history?.latest ?? NO_HISTORY;
   }
@@ -132,7 +132,7 @@ export class GitHubHost implements Host {
       workspace: folders.workspace,
       scratch,
       signal,
-      onFetching: () => void loadUploader().catch(() => {}),
+      onFetching: () => void Promise.allSettled([loadUploader(), loadFormData()]),
     };
     const pullRequest = readPullRequest(ref.client, trigger).then((pull) => {
       // Set before the fetch ends, so that a failed fetch still gets a commit status.
