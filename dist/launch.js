@@ -1,2 +1,2 @@
 import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);
-import"./chunk-3RSVQX6T.js";var r={action:()=>import("./action-KBEL37RL.js"),cli:()=>import("./cli-NOEZWQYT.js")};async function i(e){let{main:o}=await r[e]();await o(),await Promise.all([t(process.stdout),t(process.stderr)]),process.exit()}function t(e){return new Promise(o=>e.write("",o))}export{i as launch};
+import"./chunk-3RSVQX6T.js";var r={action:()=>import("./action-TGWGSBSF.js"),cli:()=>import("./cli-W4KTCCGK.js")};async function i(e){let{main:o}=await r[e]();await o(),await Promise.all([t(process.stdout),t(process.stderr)]),process.exit()}function t(e){return new Promise(o=>e.write("",o))}export{i as launch};
