@@ -51,15 +51,17 @@ async function loads(): Promise<Row[]> {
     const env = { KEYS: plain.keys.join(), BASE_URL: plain.url };
     // The baseline cannot send follow-ups.
     const baseline = asking
-      ? { seconds: Number.NaN }
+      ? undefined
       : await runNode([resolve('bench/baseline.mjs')], { cwd: github.repo.folder, env });
     const run = await runBundle(github, ours);
     const floor = floorSeconds([patchOf(github)], slots, asking);
-    const ratios = [floor, baseline.seconds].map((other) => (run.seconds / other).toFixed(2));
     rows.push([
       name,
-      ...[floor, baseline.seconds, run.seconds].map(seconds),
-      ...ratios,
+      seconds(floor),
+      baseline ? seconds(baseline.seconds) : '',
+      seconds(run.seconds),
+      (run.seconds / floor).toFixed(2),
+      baseline ? (run.seconds / baseline.seconds).toFixed(2) : '',
       refusedBy(ours),
       `${Math.round(100 * busyShare(ours, slots))}%`,
       run.outputs.status,
